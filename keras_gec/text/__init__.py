@@ -1,0 +1,1 @@
+"""Edits, alignment and tokenized text, in plain Python."""
