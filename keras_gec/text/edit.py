@@ -3,6 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rapidfuzz.distance import OSA
+
+from keras_gec.text.words import is_word, letters
+
+KINDS = ("case", "punctuation", "spacing", "spelling", "word")
+_LONGEST_WORD = 100
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -13,6 +20,30 @@ class Edit:
     original: str
     replacement: str
     confidence: float = 1.0
+
+    @property
+    def kind(self) -> str:
+        """The first of these that describes the change.
+
+        - `case`: only letter case changes.
+        - `spacing`: only spaces change, case aside.
+        - `punctuation`: the letters stay, case aside.
+        - `spelling`: up to three letters of one word change, and no more than half of them.
+        - `word`: anything else.
+        """
+        old, new = self.original.lower(), self.replacement.lower()
+        if old == new:
+            return "case"
+        if "".join(old.split()) == "".join(new.split()):
+            return "spacing"
+        if letters(old) == letters(new):
+            return "punctuation"
+        old, new = old.strip(), new.strip()
+        length = max(len(old), len(new))
+        one_word = length <= _LONGEST_WORD and is_word(old) and is_word(new)
+        if one_word and OSA.distance(old, new) <= min(3, length // 2):
+            return "spelling"
+        return "word"
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

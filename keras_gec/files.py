@@ -1,0 +1,80 @@
+"""Opening a user's files, with errors that name them, and writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from keras_gec.errors import InputError
+
+
+def open_input(path: str | os.PathLike[str]) -> BinaryIO:
+    """Opens a file to read its bytes, or raises `InputError`."""
+    try:
+        return Path(path).open("rb")
+    except IsADirectoryError:
+        raise InputError(f"{path}: is a folder; name a file in it") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def decode(line: bytes, path: str | os.PathLike[str], number: int) -> str:
+    """Decodes line `number` of a file, or raises `InputError`."""
+    try:
+        # NUL is valid UTF-8, but only UTF-16 and binary files have it.
+        if b"\0" not in line:
+            return line.decode()
+        byte = 0
+    except UnicodeDecodeError as error:
+        byte = line[error.start]
+    raise InputError(
+        f"{path}:{number}: byte 0x{byte:02x} is not UTF-8 text; save the file as UTF-8"
+    )
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raises `InputError` unless `replacing(path)` can write, so that long work fails early."""
+    if Path(path).is_dir():
+        raise InputError(f"{path}: is a folder; name a file to write")
+    if Path(path).exists() and not os.access(path, os.W_OK):
+        raise InputError(f"{path}: cannot be written: the file is read-only")
+    if _is_stream(path):
+        return
+    folder = Path(path).resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"{path}: cannot be written: there is no folder {Path(path).parent}")
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yields a path to write, which takes the place of `path` if the block ends without error.
+
+    The path lies beside the target and has the same suffix. A file that is replaced keeps its
+    mode, and links to it keep working. A device or a pipe is written directly.
+    """
+    if _is_stream(path):
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    temporary = target.with_name(f".{target.stem[:40]}.{secrets.token_hex(4)}{Path(path).suffix}")
+    try:
+        yield temporary
+        with temporary.open("r+b") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _is_stream(path: str | os.PathLike[str]) -> bool:
+    return Path(path).is_char_device() or Path(path).is_fifo()

@@ -1,0 +1,201 @@
+"""`correct` and `edits`, as every corrector offers them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import overload
+
+from keras_gec.errors import InputError
+from keras_gec.text.edit import KINDS, Edit, apply_edits
+from keras_gec.text.retokenizing import TokenizedLine
+
+MAX_TEXT_BYTES = 4 * 2**20
+MAX_PASSES = 10
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """The options that reach the model. `None` stands for the model's own setting."""
+
+    min_confidence: float | None = None
+    protect: tuple[str, ...] = ()
+    passes: int | None = None
+
+    def __post_init__(self) -> None:
+        _check_range("min_confidence", self.min_confidence, Real, 0, 1)
+        _check_range("passes", self.passes, Integral, 1, MAX_PASSES)
+
+
+class Correcting:
+    """Gives `correct` and `edits` to a class that implements `_find_edits`."""
+
+    def _find_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
+        """Returns each text's edits, sorted and not overlapping. There is at least one text."""
+        raise NotImplementedError
+
+    # A string is itself an iterable of strings, so the overloads overlap; the first one wins.
+    @overload
+    def correct(  # type: ignore[overload-overlap]
+        self,
+        text: str,
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> str: ...
+
+    @overload
+    def correct(
+        self,
+        text: Iterable[str],
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> list[str]: ...
+
+    def correct(
+        self,
+        text: str | Iterable[str],
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> str | list[str]:
+        """Returns the corrected text, or a list of them for several texts.
+
+        Args:
+            text: A string of up to 4 MiB, which may be a whole document, or several strings.
+            min_confidence: Makes only edits at least this probable. By default, the model's own.
+            protect: Words never to change, in any letter case.
+            kinds: The kinds of edit to make, from `case`, `punctuation`, `spacing`, `spelling`
+                and `word`. By default, all.
+            tokenized: Whether each line is a text whose tokens are separated by spaces, as in
+                `do n't` and `word ,`. The answer is tokenized the same way.
+            passes: How many times to correct, from 1 to 10. By default, the model's own.
+        """
+        texts = _strings("text", text)
+        found = self.edits(
+            texts,
+            min_confidence=min_confidence,
+            protect=protect,
+            kinds=kinds,
+            tokenized=tokenized,
+            passes=passes,
+        )
+        answers = [apply_edits(one, edits) for one, edits in zip(texts, found, strict=True)]
+        return answers[0] if isinstance(text, str) else answers
+
+    @overload
+    def edits(  # type: ignore[overload-overlap]
+        self,
+        text: str,
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> list[Edit]: ...
+
+    @overload
+    def edits(
+        self,
+        text: Iterable[str],
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> list[list[Edit]]: ...
+
+    def edits(
+        self,
+        text: str | Iterable[str],
+        *,
+        min_confidence: float | None = None,
+        protect: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        tokenized: bool = False,
+        passes: int | None = None,
+    ) -> list[Edit] | list[list[Edit]]:
+        """Returns the edits that `correct` makes with the same arguments.
+
+        They are sorted, do not overlap, and count code points of the text as given.
+        """
+        texts = _strings("text", text)
+        decoding = Decoding(min_confidence, tuple(_strings("protect", protect)), passes)
+        wanted = None if kinds is None else check_kinds(kinds)
+        if tokenized:
+            found = self._find_token_edits(texts, decoding)
+        else:
+            found = self._find_edits(texts, decoding) if texts else []
+        if wanted is not None:
+            found = [[edit for edit in edits if edit.kind in wanted] for edits in found]
+        return found[0] if isinstance(text, str) else found
+
+    def _find_token_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
+        lines = [
+            (index, match.start(), TokenizedLine(match[0]))
+            for index, text in enumerate(texts)
+            for match in re.finditer(r"[^\r\n]+", text)
+        ]
+        answers = self._find_edits([line.text for *_, line in lines], decoding) if lines else []
+        found: list[list[Edit]] = [[] for _ in texts]
+        for (index, offset, line), edits in zip(lines, answers, strict=True):
+            found[index] += [
+                replace(edit, start=offset + edit.start, end=offset + edit.end)
+                for edit in line.carry_back(edits)
+            ]
+        return found
+
+
+def check_kinds(kinds: Iterable[str]) -> list[str]:
+    """Returns one kind of edit, or several, as a list. Raises `InputError` for an unknown one."""
+    names = _strings("kinds", kinds)
+    for name in names:
+        if name not in KINDS:
+            raise InputError(f"{name!r} is not a kind of edit; choose from {', '.join(KINDS)}")
+    return names
+
+
+def _strings(name: str, value: str | Iterable[str]) -> list[str]:
+    """Returns one string, or several, as a list of strings that a model can take."""
+    if isinstance(value, bytes | bytearray) or not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a string or a list of strings, not {type(value).__name__}")
+    strings = [value] if isinstance(value, str) else list(value)
+    for index, string in enumerate(strings):
+        where = name if isinstance(value, str) else f"{name}[{index}]"
+        if not isinstance(string, str):
+            raise TypeError(f"{where} must be a string, not {type(string).__name__}")
+        try:
+            too_long = len(string) > MAX_TEXT_BYTES or len(string.encode()) > MAX_TEXT_BYTES
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{where} has a lone surrogate at offset {error.start}, which is not a character; "
+                "check how the text was decoded"
+            ) from None
+        if too_long:
+            raise InputError(
+                f"{where} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for one text; "
+                "pass a list of its paragraphs"
+            )
+    return strings
+
+
+def _check_range(name: str, value: float | None, number: type, low: int, high: int) -> None:
+    if value is None:
+        return
+    expected = f"{name} must be a {'whole ' * (number is Integral)}number from {low} to {high}"
+    if isinstance(value, bool) or not isinstance(value, number):
+        raise TypeError(f"{expected}, not {value!r}")
+    if not low <= value <= high:
+        raise InputError(f"{expected}, not {value}")
