@@ -1,0 +1,14 @@
+"""M2, I-measure, BLEU and GLEU, equal to their official scorers. TensorFlow is never imported."""
+
+from collections.abc import Mapping
+
+from keras_gec.metrics.bleu import BLEU
+from keras_gec.metrics.bootstrap import bootstrap
+from keras_gec.metrics.gleu import GLEU
+from keras_gec.metrics.imeasure import IMeasure
+from keras_gec.metrics.m2 import M2
+from keras_gec.metrics.metric import Metric, Result
+
+METRICS: Mapping[str, type[Metric]] = {"m2": M2, "imeasure": IMeasure, "bleu": BLEU, "gleu": GLEU}
+
+__all__ = ["BLEU", "GLEU", "M2", "METRICS", "IMeasure", "Metric", "Result", "bootstrap"]

@@ -1,0 +1,179 @@
+"""What all metrics share: statistics for each sentence, and a function from their sum."""
+
+import re
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
+
+import numpy as np
+
+from keras_gec import __version__
+from keras_gec.data.corpus import Corpus
+from keras_gec.errors import InputError
+from keras_gec.metrics.gold import GoldSentence
+
+_REMEMBERED_HYPOTHESES = 8
+_ATTACHED_STOP = re.compile(r"\w[.!?؟]$")
+_DETACHED_STOP = re.compile(r"\s[.!?؟]$")
+
+
+@runtime_checkable
+class Corrects(Protocol):
+    """A model, a client, or anything else with their `correct` method."""
+
+    def correct(self, text: list[str], /, *, tokenized: bool) -> list[str]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A corpus's score. Scores and their parts are times 100, as papers print them.
+
+    Attributes:
+        score: The headline figure.
+        signature: The settings that two scores must share to be compared.
+        inexact: How many sentences were too large for the exact method.
+        sentence_scores: Each sentence's own score.
+        statistics: A row for each sentence. `Metric.from_totals` scores the sum of any rows.
+    """
+
+    score: float
+    signature: str
+    inexact: int = 0
+    sentence_scores: tuple[float, ...] = field(repr=False)
+    statistics: np.ndarray = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns the figures for the whole corpus, ready for JSON."""
+        values = {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
+        return {
+            name: asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
+            for name, value in values.items()
+        }
+
+
+SentenceT = TypeVar("SentenceT")
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+class Metric(ABC, Generic[SentenceT, ResultT]):
+    """Scores hypotheses against gold corrections.
+
+    A metric remembers its last gold and each sentence's last few hypotheses, so scoring again
+    costs only the sentences that changed. For other settings, make a new metric.
+
+    Attributes:
+        name: The metric's key in `METRICS`, logs and JSON.
+        label: Its name in a table.
+    """
+
+    name: ClassVar[str]
+    label: str
+
+    def __init__(self) -> None:
+        self._gold: Corpus | None = None
+        self._memory: list[tuple[GoldSentence, dict[str, SentenceT]]] = []
+
+    def score(
+        self,
+        hypotheses: Iterable[str] | Corrects,
+        gold: Corpus | None = None,
+        *,
+        sources: Iterable[str] | None = None,
+        references: Iterable[str | Iterable[str]] | None = None,
+    ) -> ResultT:
+        """Scores a corpus.
+
+        Args:
+            hypotheses: A text for each source, or a model, which then corrects the sources.
+            gold: The sources with their corrections.
+            sources: In place of `gold`, the texts as written.
+            references: With `sources`, each one's correction or list of corrections.
+
+        Example:
+            >>> M2().score(["He goes ."], sources=["He go ."], references=["He goes ."]).score
+            100.0
+        """
+        if gold is None and sources is not None and references is not None:
+            gold = Corpus.from_texts(sources, references)
+        elif not isinstance(gold, Corpus) or sources is not None or references is not None:
+            raise InputError(
+                "call score(hypotheses, corpus) or score(hypotheses, sources=..., references=...)"
+            )
+        if isinstance(hypotheses, Corrects):
+            hypotheses = hypotheses.correct(list(gold.sources), tokenized=gold.tokenized)
+        texts = _checked(hypotheses, gold)
+        if gold.tokenized and _untokenized(texts, gold):
+            warnings.warn(
+                f"the hypotheses look untokenized: most end like 'word.' where {gold.name} has "
+                "'word .', which lowers the score; tokenize them, or correct with --tokenized",
+                stacklevel=2,
+            )
+        if gold != self._gold:
+            self._gold = gold
+            self._memory = [(GoldSentence(gold, index), {}) for index in range(len(gold))]
+        sentences = []
+        for text, (sentence, known) in zip(texts, self._memory, strict=True):
+            known[text] = known.pop(text) if text in known else self._sentence(text, sentence)
+            if len(known) > _REMEMBERED_HYPOTHESES:
+                del known[next(iter(known))]
+            sentences.append(known[text])
+        result = self._result(sentences, self._signature(gold))
+        if result.inexact:
+            warnings.warn(
+                f"{self.name}: {result.inexact} of {len(gold)} sentences are too long and too "
+                "unlike their sources to score exactly, so a bounded method scored them",
+                stacklevel=2,
+            )
+        return result
+
+    @abstractmethod
+    def from_totals(self, totals: Sequence[float]) -> float:
+        """Returns the score of a sum of rows of `Result.statistics`."""
+
+    @abstractmethod
+    def _sentence(self, hypothesis: str, gold: GoldSentence) -> SentenceT:
+        """Does the work on one sentence that depends on no other."""
+
+    @abstractmethod
+    def _result(self, sentences: list[SentenceT], signature: str) -> ResultT: ...
+
+    def _settings(self, gold: Corpus) -> dict[str, object]:
+        return {
+            "tok": "none" if gold.tokenized else "words",
+            "refs": "given" if gold.annotations is None else "derived",
+        }
+
+    def _signature(self, gold: Corpus) -> str:
+        counts = set(map(len, gold.references))
+        settings = {"nrefs": counts.pop() if len(counts) == 1 else "var", **self._settings(gold)}
+        pairs = [f"{name}:{value}" for name, value in settings.items()]
+        return "|".join([self.name, *pairs, f"keras-gec:{__version__}"])
+
+
+def _checked(hypotheses: Iterable[str], gold: Corpus) -> list[str]:
+    shape = 'hypotheses need one string for each source, as in ["text 1", "text 2", ...]'
+    if isinstance(hypotheses, str | bytes) or not isinstance(hypotheses, Iterable):
+        found = "a bare string" if isinstance(hypotheses, str) else type(hypotheses).__name__
+        raise InputError(f"{shape}, not {found}")
+    texts = list(hypotheses)
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(f"hypotheses[{index}] is a {type(text).__name__}; {shape}")
+    if len(texts) != len(gold):
+        raise InputError(
+            f"there are {len(texts)} hypotheses but {gold.name} has {len(gold)} sources; {shape}"
+        )
+    if not texts:
+        raise InputError(f"{gold.name} has no sentences to score")
+    return texts
+
+
+def _untokenized(hypotheses: list[str], gold: Corpus) -> bool:
+    attached = [
+        bool(_ATTACHED_STOP.search(hypothesis.rstrip()[-2:]))
+        for hypothesis, references in zip(hypotheses, gold.references, strict=True)
+        if _DETACHED_STOP.search(references[0].rstrip()[-2:])
+    ]
+    return 2 * sum(attached) > len(attached)
