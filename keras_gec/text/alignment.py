@@ -1,10 +1,9 @@
 """Finding the edits that turn a text into its correction."""
 
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from keras_gec.text.edit import Edit
 from keras_gec.text.words import letters, word_spans
@@ -131,5 +130,5 @@ def _gap_edit(start: int, old: str, new: str) -> list[Edit]:
 
 
 def _shared_spaces(one: str, other: str) -> int:
-    shared = commonprefix([one, other])
+    shared = one[: Prefix.similarity(one, other)]
     return len(shared) - len(shared.lstrip())

@@ -1,0 +1,7 @@
+"""`python -m keras_gec` is `keras-gec`."""
+
+import sys
+
+from keras_gec.cli.main import main
+
+sys.exit(main())

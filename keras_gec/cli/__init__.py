@@ -1,0 +1,1 @@
+"""The `keras-gec` command: one thin file for each subcommand."""

@@ -1,0 +1,79 @@
+"""The options that say how to correct, and loading the model, for every command that corrects."""
+
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+import typer
+
+from keras_gec.cli.quiet import import_tensorflow
+from keras_gec.data.lines import read_lines
+from keras_gec.errors import InputError
+from keras_gec.files import open_input
+from keras_gec.text.edit import KINDS
+from keras_gec.text.interface import MAX_PASSES, Correcting, Decoding, check_kinds
+
+MinConfidence = Annotated[
+    float | None,
+    typer.Option(
+        "--min-confidence",
+        metavar="P",
+        min=0,
+        max=1,
+        help="Make only edits at least this probable. By default, the model's own threshold.",
+    ),
+]
+Protect = Annotated[
+    Path | None,
+    typer.Option("--protect", metavar="FILE", help="Words never to change, one a line."),
+]
+Kinds = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kind",
+        metavar="KIND",
+        help=f"Make only edits of this kind: {', '.join(KINDS)}. Can be repeated.",
+    ),
+]
+Passes = Annotated[
+    int | None,
+    typer.Option("--passes", metavar="N", min=1, max=MAX_PASSES, help="How many times to correct."),
+]
+
+
+class DecodingOptions(TypedDict):
+    """Keyword arguments for `correct` and `edits`."""
+
+    min_confidence: float | None
+    protect: list[str]
+    kinds: list[str] | None
+    passes: int | None
+
+
+def decoding_options(
+    min_confidence: float | None, protect: Path | None, kinds: list[str] | None, passes: int | None
+) -> DecodingOptions:
+    """Checks the four options and reads the protected words, without loading TensorFlow."""
+    Decoding(min_confidence, passes=passes)  # Typer's range lets `nan` through.
+    return DecodingOptions(
+        min_confidence=min_confidence,
+        protect=_read_words(protect) if protect else [],
+        kinds=check_kinds(kinds) if kinds else None,
+        passes=passes,
+    )
+
+
+def load_model(path: str | Path) -> Correcting:
+    """Starts TensorFlow quietly and loads a model. A missing file is reported before that."""
+    open_input(path).close()
+    import_tensorflow()
+    from keras_gec.models import load
+
+    return load(path)
+
+
+def _read_words(path: Path) -> list[str]:
+    words = [line.strip() for line in read_lines(path)]
+    for number, word in enumerate(words, 1):
+        if "\t" in word or ", " in word:
+            raise InputError(f"{path}:{number}: several entries on a line; write one word a line")
+    return [word for word in words if word]

@@ -1,0 +1,68 @@
+"""The entry point: the list of commands, and how each outcome becomes an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from keras_gec import InputError, __version__
+from keras_gec.cli.correct import correct
+from keras_gec.cli.inspect import inspect
+from keras_gec.cli.messages import say, showing_messages
+
+# Commands import NumPy and TensorFlow when they run, so that `--help` answers at once.
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
+app.command()(correct)
+app.command()(inspect)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"keras-gec {__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Spelling and grammar correction."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command line, by default the process's own, and returns its exit status."""
+    try:
+        with showing_messages():
+            status = _run(list(sys.argv[1:] if arguments is None else arguments) or ["--help"])
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has all it wants. Python would complain of the pipe again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except InputError as error:
+        message = str(error)
+    except typer.TyperException as error:
+        message = error.format_message()
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    say("keras-gec: " + " ".join(line.strip() for line in message.splitlines()))
+    return 2
+
+
+def _run(arguments: list[str]) -> int:
+    # Calling `app` would leave errors to Typer, which prints several lines and fails on a pipe.
+    command = typer.main.get_command(app)
+    try:
+        with command.make_context("keras-gec", arguments) as context:
+            command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    return 0

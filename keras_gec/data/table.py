@@ -1,0 +1,118 @@
+"""Reading a corpus from a table: TSV or CSV, with or without a header."""
+
+import csv
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+from rapidfuzz.distance import Levenshtein
+
+from keras_gec.data.cells import Row, split_rows
+from keras_gec.data.columns import Columns
+from keras_gec.data.corpus import Corpus
+from keras_gec.errors import InputError
+
+_SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
+_LINES_TO_HEADER = 20
+_ADD_A_HEADER = "add a header that names the 'source' and 'reference' columns"
+
+
+def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
+    """Reads the lines of a table.
+
+    Args:
+        lines: The lines, of which at least one is not blank.
+        name: What messages call the file.
+        is_table: Whether the file's name says so. If not, it needs tabs or a header, since the
+            commas of plain text would pass for separators.
+    """
+    if header := _find_header(lines):
+        index, separator = header
+        top, *rows = split_rows([""] * index + lines[index:], separator, name)
+        columns = Columns.named(top.cells)
+        columns.check(top.cells, f"{name}:{top.line}")
+        rows = [row for row in rows if row.cells != top.cells]  # Joined files repeat the header.
+        _check_widths(rows, _filled_width(top), len(top.cells), separator, name)
+    else:
+        separator = _find_separator(lines, name, is_table)
+        rows = split_rows(lines, separator, name)
+        columns = _unnamed_columns(rows, separator, name) if rows else Columns((0,), (1,))
+    return Corpus.from_texts(
+        [row.cells[columns.sources[0]] for row in rows],
+        [[row.cells[i] for i in columns.references if row.cells[i].strip()] or "" for row in rows],
+        name=name,
+    )
+
+
+def _find_header(lines: list[str]) -> tuple[int, str] | None:
+    """Returns the header's index and separator. What lies above it is a title."""
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip())
+    for index, line in islice(filled, _LINES_TO_HEADER):
+        for separator in "\t" if "\t" in line else _SEPARATORS:
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            columns = Columns.named(cells)
+            if columns.sources and columns.references:
+                return index, separator
+    return None
+
+
+def _find_separator(lines: list[str], name: str, is_table: bool) -> str:
+    filled = [line for line in lines if line.strip()]
+    if 2 * sum("\t" in line for line in filled) >= len(filled):
+        return "\t"
+    fits = {}  # For each separator, the share of rows that have the commonest width.
+    for separator in _SEPARATORS if is_table else ():
+        with suppress(InputError):
+            widths = Counter(len(row.cells) for row in split_rows(lines, separator, name))
+            for width, count in widths.most_common(1):
+                if width > 1:
+                    fits[separator] = count / widths.total()
+    exact = [_SEPARATORS[separator] for separator, share in fits.items() if share == 1]
+    if len(exact) > 1:
+        raise InputError(f"{name}: the separator may be a {' or a '.join(exact)}; {_ADD_A_HEADER}")
+    if fits:
+        return max(fits, key=fits.__getitem__)
+    if is_table and any('"' in line for line in filled):
+        return ","  # Reading it names the line whose quotes are at fault.
+    number = next(n for n, line in enumerate(lines, 1) if line.strip() and "\t" not in line)
+    raise InputError(
+        f"{name}:{number}: no tab separates a source from its correction; "
+        "if the corrections are in another file, name it as the reference"
+    )
+
+
+def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
+    """Finds the two columns of text, leaving aside those of numbers and empty ones."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    width = max(widths, key=widths.__getitem__, default=2)
+    _check_widths(rows, width, width, separator, name)
+    first, where = rows[0].cells, f"{name}:{rows[0].line}"
+    texts = [i for i in range(width) if any(row.cells[i].strip(" 0123456789") for row in rows)]
+    if width == 2:
+        texts = [0, 1]
+    # Half a header, such as `source` and `answer`, is not a pair. `sorce` and `source` is one.
+    named = Columns.named(first)
+    if (named.sources or named.references) and Levenshtein.distance(*first[:2]) > 3:
+        named.check(first, where)
+    if len(texts) != 2:
+        raise InputError(
+            f"{where}: expected 2 columns of text, found {len(texts)}; {_ADD_A_HEADER}"
+        )
+    return Columns((texts[0],), (texts[1],))
+
+
+def _check_widths(rows: list[Row], least: int, most: int, separator: str, name: str) -> None:
+    for row in rows:
+        if len(row.cells) < least:
+            cause = f"a {_SEPARATORS[separator]} is missing"
+        elif _filled_width(row) > most:
+            cause = f"a cell that holds a {_SEPARATORS[separator]} must be in quotes"
+        else:
+            continue
+        raise InputError(
+            f"{name}:{row.line}: expected {least} cells, found {len(row.cells)}; {cause}"
+        )
+
+
+def _filled_width(row: Row) -> int:
+    return max(count for count, cell in enumerate(row.cells, 1) if cell.strip())

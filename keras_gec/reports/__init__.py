@@ -1,0 +1,1 @@
+"""Corrections and scores, written out for people and for other programs."""
