@@ -16,7 +16,8 @@ _CLOSING = re.compile(r"[.,;:!?…%)\]}»”،؛؟٪।]+|''|-R[RSC]B-")
 _TWO_WAY = {*"\"'“’"}
 _QUOTES = {*_TWO_WAY, *"«»„”‘", "``", "''"}
 _UKRAINIAN_APOSTROPHE = re.compile(r"[бпвмфрзд] ['’] [яюєї]", re.IGNORECASE)
-_STOP = re.compile(r"(?:(?<=\S)( )|(?<=\w))[.,،](?!\S)")
+# The mark comes first so that the search can skip to it.
+_STOP = re.compile(r"[.,،](?!\S)(?:(?<=\S( ).)|(?<=\w.))")
 
 
 class _Joins(Flag):
