@@ -55,6 +55,9 @@ class BLEU(Metric["BLEUScore", BLEUResult]):
     def from_totals(self, totals: Sequence[float]) -> float:
         return _corpus_score(totals).score
 
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> list["BLEUScore"]:
+        return [self._sentence(*pair) for pair in pairs]
+
     def _sentence(self, hypothesis: str, gold: GoldSentence) -> "BLEUScore":
         scorer = _scorer(self._tokenizer(gold.corpus))
         return scorer.sentence_score(hypothesis, gold.reference_texts)

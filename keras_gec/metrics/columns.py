@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.metrics.costs import TooLarge, differences, least_costs
+from keras_gec.metrics.costs import TooLarge, differences, least_costs, shared_prefix
 
 Column = tuple[str | None, str | None, str | None]
 """A token, or `None` for a gap, from each of source, hypothesis and reference."""
@@ -24,23 +24,33 @@ def align(
     source: Sequence[str], hypothesis: Sequence[str], reference: Sequence[str]
 ) -> tuple[list[Column], bool]:
     """Returns the cheapest columns, last first, and whether they surely are the official ones."""
+    if source == hypothesis == reference:
+        return _kept(source), True
     texts = source, hypothesis, reference
-    columns: list[Column] = []
-    for column in zip(*map(reversed, texts), strict=False):
-        if not column[0] == column[1] == column[2]:
-            break
-        columns.append(column)
-    s, h, r = (text[: len(text) - len(columns)] for text in texts)
+    back = shared_prefix(*(text[::-1] for text in texts))
+    s, h, r = (text[: len(text) - back] for text in texts)
+    # One shared token stays in front. If it gets a column to itself, so would those before it.
+    front = max(shared_prefix(s, h, r) - 1, 0)
+    columns, exact = _align(s[front:], h[front:], r[front:])
+    if front and exact and None in columns[-1]:
+        front, (columns, exact) = 0, _align(s, h, r)
+    return _kept(source[len(s) :]) + columns + _kept(s[:front]), exact
+
+
+def _kept(tokens: Sequence[str]) -> list[Column]:
+    return [(token, token, token) for token in reversed(tokens)]
+
+
+def _align(s: Sequence[str], h: Sequence[str], r: Sequence[str]) -> tuple[list[Column], bool]:
     try:
         if s == h:
-            return columns + [(a, a, c) for a, c in _align_two(s, r)], True
+            return [(a, a, c) for a, c in _align_two(s, r)], True
         if s == r:
-            return columns + [(a, b, a) for a, b in _align_two(s, h)], True
-        rest, exact = _align_three(s, h, r)
-        return columns + rest, exact
+            return [(a, b, a) for a, b in _align_two(s, h)], True
+        return _align_three(s, h, r)
     except TooLarge:
         i, j, k = _middle(s, h, r)
-        return columns + align(s[i:], h[j:], r[k:])[0] + align(s[:i], h[:j], r[:k])[0], False
+        return align(s[i:], h[j:], r[k:])[0] + align(s[:i], h[:j], r[:k])[0], False
 
 
 def _middle(*texts: Sequence[str]) -> list[int]:
@@ -99,8 +109,7 @@ def _align_three(s: Sequence[str], h: Sequence[str], r: Sequence[str]) -> tuple[
         affordable = int(np.partition(detours, max_rows, axis=None)[max_rows]) - 1
         if affordable < 0:
             raise TooLarge
-    # Each round's alignment lowers the slack that must be searched, often to what just was.
-    width = min(_LONE, affordable)
+    width = 0  # The narrowest band gives an alignment, whose slack says how wide to search.
     while True:
         rows = _fill(np.argwhere(detours <= width).tolist(), sr, sh, rh)
         slack = rows[len(s), len(r)].item(-1) + _LONE * len(h) - bound

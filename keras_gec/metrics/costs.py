@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 MAX_CELLS = 16_000_000
 """The largest table that is built: 64 MB, for two texts of 4,000 tokens."""
@@ -13,6 +14,11 @@ class TooLarge(Exception):
 
     Limits count operations and never seconds, so every machine gives the same score.
     """
+
+
+def shared_prefix(*texts: Sequence[str]) -> int:
+    """Returns the number of tokens with which all the texts begin."""
+    return min(Prefix.similarity(texts[0], text) for text in texts[1:])
 
 
 def differences(x: Sequence[str], y: Sequence[str]) -> np.ndarray:

@@ -1,19 +1,17 @@
 """GLEU+ (Napoles et al., 2016): n-gram precision that penalises what should have changed."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import exp, log
+from itertools import chain
 
 import numpy as np
 
 from keras_gec.metrics.gold import GoldSentence
 from keras_gec.metrics.metric import Metric, Result
 
-_ORDERS = (1, 2, 3, 4)
+_ORDERS = 4
 _ITERATIONS = 500
 _Z_95 = 1.959963984540054
-_Gram = tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,54 +31,48 @@ class GLEUResult(Result):
     totals: tuple[int, ...]
 
 
-class GLEU(Metric[list[list[int]], GLEUResult]):
+class GLEU(Metric[np.ndarray, GLEUResult]):
     """GLEU as JFLEG's scorer computes it under Python 2, with the same draws of references."""
 
     name = "gleu"
     label = "GLEU"
 
     def from_totals(self, totals: Sequence[float]) -> float:
-        if not all(totals):
-            return 0.0
-        precision = sum(log(totals[n] / totals[n + 1]) for n in (2, 4, 6, 8)) / len(_ORDERS)
-        return 100 * exp(min(0, 1 - totals[1] / totals[0]) + precision)
+        return float(_scores(np.array([totals]))[0])
 
-    def _sentence(self, hypothesis: str, gold: GoldSentence) -> list[list[int]]:
-        """Returns, for each reference, the two lengths and then each order's count and total."""
-        tokens = gold.tokens(hypothesis)
-        rows = [[len(tokens), len(reference)] for reference in gold.references]
-        for n in _ORDERS:
-            total = max(0, len(tokens) + 1 - n)
-            grams = set(_grams(tokens, n))
-            repeats = {}
-            if len(grams) < total:
-                repeats = {g: count for g, count in Counter(_grams(tokens, n)).items() if count > 1}
-            # Most n-grams occur once, so sets do the counting and repeats are added to it.
-            copied = grams.intersection(_grams(gold.source, n))
-            copied_again = _shared_again(repeats, gold.source, n)
-            for row, reference in zip(rows, gold.references, strict=True):
-                right = grams.intersection(_grams(reference, n))
-                count = len(right) - len(copied - right)
-                if repeats:
-                    count += sum(_shared_again(repeats, reference, n).values())
-                    count -= sum(more for gram, more in copied_again.items() if gram not in right)
-                row += max(0, count), total
-        return rows
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> list[np.ndarray]:
+        """Each reference's row has the two lengths, and then each order's count and total."""
+        groups = [[gold.tokens(text), gold.source, *gold.references] for text, gold in pairs]
+        width = max(map(len, groups))
+        texts = [text for group in groups for text in group + [[]] * (width - len(group))]
+        lengths = np.array(list(map(len, texts))).reshape(len(groups), width)
+        rows = np.empty((len(groups), width - 2, 2 + 2 * _ORDERS))
+        rows[..., 0], rows[..., 1] = lengths[:, :1], lengths[:, 2:]
+        for n, (sentences, counts) in enumerate(_gram_counts(texts, lengths), 1):
+            hypothesis, source, references = counts[:, :1], counts[:, 1:2], counts[:, 2:]
+            credit = np.where(
+                references, np.minimum(hypothesis, references), -np.minimum(hypothesis, source)
+            )
+            for k, column in enumerate(credit.T):
+                rows[:, k, 2 * n] = np.maximum(0, np.bincount(sentences, column, len(groups)))
+            rows[..., 2 * n + 1] = np.maximum(0, lengths[:, :1] + 1 - n)
+        return [own[: len(group) - 2].copy() for own, group in zip(rows, groups, strict=True)]
 
-    def _result(self, sentences: list[list[list[int]]], signature: str) -> GLEUResult:
-        rows = np.array([row for sentence in sentences for row in sentence], np.float64)
+    def _result(self, sentences: list[np.ndarray], signature: str) -> GLEUResult:
+        rows = np.concatenate(sentences)
         sizes = np.array([len(sentence) for sentence in sentences])
         firsts = sizes.cumsum() - sizes
-        generator, ones = np.random.RandomState(), np.ones(len(sizes))
-        scores = []
+        generator = np.random.RandomState()
+        sums = []
         for iteration in range(_ITERATIONS if sizes.max() > 1 else 1):
             # Seeded by a list, this is Python's generator; Python 2's `randint` scaled its floats.
             generator.seed([101 * iteration])
             drawn = firsts + (generator.random_sample(len(sizes)) * sizes).astype(np.intp)
-            scores.append(self.from_totals((ones @ rows.take(drawn, axis=0)).tolist()))
+            sums.append(np.einsum("ij->j", rows.take(drawn, axis=0)))
+        scores = _scores(np.array(sums)).tolist()
         varies = len(set(scores)) > 1
         mean, std = (float(np.mean(scores)), float(np.std(scores))) if varies else (scores[0], 0.0)
-        smoothed = [self.from_totals(row) for row in np.maximum(rows, 1).tolist()]
+        smoothed = _scores(np.maximum(rows, 1))
         statistics = np.add.reduceat(rows, firsts) / sizes[:, None]
         totals = statistics.sum(axis=0).tolist()
         return GLEUResult(
@@ -97,13 +89,37 @@ class GLEU(Metric[list[list[int]], GLEUResult]):
         )
 
 
-def _grams(tokens: list[str], n: int) -> Iterator[_Gram]:
-    return zip(*(tokens, tokens[1:], tokens[2:], tokens[3:])[:n], strict=False)
+def _gram_counts(
+    texts: list[list[str]], lengths: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yields, for each order, every n-gram's sentence and its count in each text of that sentence.
+
+    Args:
+        texts: The same number of texts for each sentence, one sentence after another.
+        lengths: Their lengths, `(sentences, texts)`.
+    """
+    width = lengths.shape[1]
+    words = list(chain.from_iterable(texts))
+    ids = {word: number for number, word in enumerate(set(words))}
+    tokens = np.fromiter(map(ids.__getitem__, words), np.int64, len(words))
+    owners = np.repeat(np.arange(len(texts)), lengths.ravel())
+    stops = lengths.cumsum()[owners]
+    # An n-gram is numbered by its first n - 1 tokens and its last, starting from its sentence.
+    starts, grams = np.arange(len(words)), owners // width
+    sentences = np.arange(len(lengths))
+    for offset in range(_ORDERS):
+        whole = starts + offset < stops[starts]
+        starts = starts[whole]
+        keys = grams[whole] * len(ids) + tokens[starts + offset]
+        keys, grams = np.unique(keys, return_inverse=True)
+        sentences = sentences[keys // len(ids)]
+        counts = np.bincount(grams * width + owners[starts] % width, minlength=len(keys) * width)
+        yield sentences, counts.reshape(-1, width)
 
 
-def _shared_again(repeats: dict[_Gram, int], tokens: list[str], n: int) -> dict[_Gram, int]:
-    """Returns how often, after the first time, `tokens` shares each repeated n-gram."""
-    if not repeats:
-        return {}
-    found = Counter(filter(repeats.__contains__, _grams(tokens, n)))
-    return {gram: min(count, repeats[gram]) - 1 for gram, count in found.items()}
+def _scores(rows: np.ndarray) -> np.ndarray:
+    """Scores each row of statistics. One that holds a zero scores 0."""
+    defined = rows.all(axis=1)
+    rows = np.where(defined[:, None], rows, 1)
+    precision = np.log(rows[:, 2::2] / rows[:, 3::2]).mean(axis=1)
+    return 100 * defined * np.exp(np.minimum(0, 1 - rows[:, 1] / rows[:, 0]) + precision)

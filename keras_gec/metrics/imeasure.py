@@ -87,6 +87,9 @@ class IMeasure(Metric[IMeasureSentence, IMeasureResult]):
         counts = list(map(int, totals))
         return 100 * TokenCounts(*counts[:5]).improvement(TokenCounts(*counts[5:]))
 
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> list[IMeasureSentence]:
+        return [self._sentence(*pair) for pair in pairs]
+
     def _sentence(self, hypothesis: str, gold: GoldSentence) -> IMeasureSentence:
         source, tokens = gold.source, gold.tokens(hypothesis)
         candidates = []

@@ -117,6 +117,9 @@ class M2(Metric[list[M2Sentence], M2Result]):
     def from_totals(self, totals: Sequence[float]) -> float:
         return Counts(*map(int, totals)).f(self.beta)
 
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> list[list[M2Sentence]]:
+        return [self._sentence(*pair) for pair in pairs]
+
     def _sentence(self, hypothesis: str, gold: GoldSentence) -> list[M2Sentence]:
         readings, exact = propose(
             gold.source,

@@ -15,6 +15,7 @@ from keras_gec.errors import InputError
 from keras_gec.metrics.gold import GoldSentence
 
 _REMEMBERED_HYPOTHESES = 8
+_BATCH = 1000
 _ATTACHED_STOP = re.compile(r"\w[.!?؟]$")
 _DETACHED_STOP = re.compile(r"\s[.!?؟]$")
 
@@ -110,16 +111,7 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
                 "'word .', which lowers the score; tokenize them, or correct with --tokenized",
                 stacklevel=2,
             )
-        if gold != self._gold:
-            self._gold = gold
-            self._memory = [(GoldSentence(gold, index), {}) for index in range(len(gold))]
-        sentences = []
-        for text, (sentence, known) in zip(texts, self._memory, strict=True):
-            known[text] = known.pop(text) if text in known else self._sentence(text, sentence)
-            if len(known) > _REMEMBERED_HYPOTHESES:
-                del known[next(iter(known))]
-            sentences.append(known[text])
-        result = self._result(sentences, self._signature(gold))
+        result = self._result(self._recall(texts, gold), self._signature(gold))
         if result.inexact:
             warnings.warn(
                 f"{self.name}: {result.inexact} of {len(gold)} sentences are too long and too "
@@ -133,11 +125,27 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
         """Returns the score of a sum of rows of `Result.statistics`."""
 
     @abstractmethod
-    def _sentence(self, hypothesis: str, gold: GoldSentence) -> SentenceT:
-        """Does the work on one sentence that depends on no other."""
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> Iterable[SentenceT]:
+        """Does, for each hypothesis with its gold, the work that depends on no other sentence."""
 
     @abstractmethod
     def _result(self, sentences: list[SentenceT], signature: str) -> ResultT: ...
+
+    def _recall(self, texts: list[str], gold: Corpus) -> list[SentenceT]:
+        """Returns `_sentences` for these hypotheses, working out only those not seen lately."""
+        if gold != self._gold:
+            self._gold = gold
+            self._memory = [(GoldSentence(gold, index), {}) for index in range(len(gold))]
+        lines = [(text, *memory) for text, memory in zip(texts, self._memory, strict=True)]
+        new = [(text, sentence, known) for text, sentence, known in lines if text not in known]
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            scored = self._sentences([(text, sentence) for text, sentence, _ in batch])
+            for (text, _, known), value in zip(batch, scored, strict=True):
+                if len(known) >= _REMEMBERED_HYPOTHESES:
+                    del known[next(iter(known))]
+                known[text] = value
+        return [known[text] for text, _, known in lines]
 
     def _settings(self, gold: Corpus) -> dict[str, object]:
         return {

@@ -4,6 +4,7 @@ The result equals that of the M2 scorer 3.2, down to how it settles ties.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from keras_gec.data.corpus import GoldEdit
 from keras_gec.metrics.costs import TooLarge
@@ -48,7 +49,8 @@ def best_edits(arcs: Arcs, annotators: Sequence[Sequence[GoldEdit]]) -> list[lis
 
 def _arcs(lattice: Lattice, max_keeps: int) -> Arcs:
     # A level of matrices takes about as long as listing 25 arcs.
-    try:
-        return ListedArcs(lattice, max_keeps, max_size=25 * sum(lattice.points[-1]))
-    except TooLarge:
-        return DenseArcs(lattice, max_keeps)
+    levels = sum(lattice.points[-1])
+    if len(lattice.points) <= 5 * levels:
+        with suppress(TooLarge):
+            return ListedArcs(lattice, max_keeps, max_size=25 * levels)
+    return DenseArcs(lattice, max_keeps)

@@ -8,7 +8,8 @@ few enough kept tokens and is shorter than any found before between the same end
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache
 
 from keras_gec.metrics.costs import TooLarge
 from keras_gec.metrics.maxmatch.edits import ProposedEdit
@@ -20,23 +21,31 @@ Entry = tuple[int, int, float]
 """An arc's tail, head and weight."""
 
 
-class Arc(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """A chain of steps. `weight` is what it costs when it fits no gold edit."""
+
     length: int
     keeps: int
     inserts_first: bool
     entries: int
+    weight: float
 
     @property
     def idle(self) -> bool:
         return self.keeps == self.length
 
-    @property
-    def weight(self) -> float:
-        """The weight of the arc when it fits no gold edit."""
-        weight = float(self.length)
-        for _ in range(0 if self.idle else self.entries):
-            weight += PENALTY  # One at a time, since the rounding settles ties.
-        return weight
+
+@cache  # There are few different arcs, and finding one is quicker than making it.
+def make_arc(length: int, keeps: int, inserts_first: bool, entries: int) -> Arc:
+    weight = penalised(length, 0 if keeps == length else entries)
+    return Arc(length, keeps, inserts_first, entries, weight)
+
+
+def penalised(weight: float, times: int) -> float:
+    for _ in range(times):
+        weight += PENALTY  # One at a time, since the rounding settles ties.
+    return float(weight)
 
 
 class Arcs(ABC):
@@ -77,32 +86,33 @@ class ListedArcs(Arcs):
         listed: list[Ends] = []
         for steps in lattice.steps:
             for tail, head, move, keeps, copies in steps:
-                into[head][tail] = Arc(1, keeps, move == INSERT, copies)
+                into[head][tail] = make_arc(1, keeps, move == INSERT, copies)
                 listed += [(tail, head)] * copies
         struck: list[Ends] = []
         just_struck = False
         for via, steps in enumerate(lattice.steps):
-            for tail, (length, kept, inserts_first, _) in sorted(into[via].items()):
+            for tail, arc in sorted(into[via].items()):
+                length = arc.length + 1
                 for _, head, _, keeps, _ in steps:
-                    old = into[head].get(tail)
-                    if kept + keeps > max_keeps or (old and old.length <= length + 1):
+                    kept = arc.keeps + keeps
+                    if kept > max_keeps or ((old := into[head].get(tail)) and old.length <= length):
                         continue
                     entries = old.entries + 1 if old else 1
-                    into[head][tail] = Arc(length + 1, kept + keeps, inserts_first, entries)
+                    into[head][tail] = make_arc(length, kept, arc.inserts_first, entries)
                     # The official scorer removes idle arcs from the list while it iterates over
                     # it, and so skips the entry after each.
-                    just_struck = kept + keeps == length + 1 and not just_struck
+                    just_struck = kept == length and not just_struck
                     (struck if just_struck else listed).append((tail, head))
             if len(listed) > max_size:
                 raise TooLarge
         for tail, head in struck:
             del into[head][tail]
         self._into = into
-        self._listed = [(ends, into[ends[1]][ends[0]].weight) for ends in listed]
+        self._listed = [(tail, head, into[head][tail].weight) for tail, head in listed]
         self.size = len(listed)
 
     def get(self, tail: int, head: int) -> Arc | None:
         return self._into[head].get(tail)
 
     def entries(self, weights: Mapping[Ends, float]) -> list[Entry]:
-        return [(*ends, weights.get(ends, weight)) for ends, weight in self._listed]
+        return [(u, v, weights.get((u, v), weight)) for u, v, weight in self._listed]

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from keras_gec.metrics.costs import TooLarge
-from keras_gec.metrics.maxmatch.arcs import PENALTY, Arc, Arcs, Ends, Entry
+from keras_gec.metrics.maxmatch.arcs import PENALTY, Arc, Arcs, Ends, Entry, make_arc
 from keras_gec.metrics.maxmatch.lattice import DELETE, DIAGONAL, INSERT, Lattice, Step
 
 MAX_TIED_ARCS = 100_000
@@ -43,7 +43,7 @@ class DenseArcs(Arcs):
             for step in steps:
                 self._into[step.head][step.move] = step
 
-        max_keeps = min(max_keeps, len(lattice.source))
+        max_keeps = min(max_keeps, *lattice.points[-1])
         self._shift = (max_keeps + 1).bit_length() + 1
         self._absent = 1 << (self._shift + len(self._levels).bit_length())
         self._codes: list[np.ndarray] = []
@@ -60,7 +60,7 @@ class DenseArcs(Arcs):
         if code == self._absent:
             return None
         length, rest = divmod(code, 1 << self._shift)
-        return Arc(length, rest >> 1, bool(rest & 1), marks & _ENTRIES)
+        return make_arc(length, rest >> 1, bool(rest & 1), marks & _ENTRIES)
 
     def entries(self, weights: Mapping[Ends, float]) -> list[Entry]:
         # Distances in whole penalties are exact, so they tell which arcs tie for the shortest
@@ -72,15 +72,15 @@ class DenseArcs(Arcs):
         for (tail, head), weight in weights.items():
             special[head][self._column[tail]] = round(weight * _UNITS)
         distances = np.zeros(len(self._place), np.int64)
+        lengths = (np.arange(self._absent + 1, dtype=np.int64) >> self._shift) * _UNITS
+        lengths[self._absent] = 1 << 62
 
         def arrivals(level: int, rows: slice) -> np.ndarray:
             """The distance of each of these heads by way of each tail."""
             before = distances[: self._starts[level]]
-            lengths = self._codes[level][rows] >> self._shift
-            totals = np.multiply(lengths, _UNITS, dtype=np.int64)
+            totals = lengths.take(self._codes[level][rows])
             totals += self._marks[level][rows] & _ENTRIES
             totals += before
-            totals[lengths == self._absent >> self._shift] = np.iinfo(np.int64).max
             for row, head in enumerate(self._levels[level][rows]):
                 for column, weight in special[head].items():
                     totals[row, column] = before[column] + weight

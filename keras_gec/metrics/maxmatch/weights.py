@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from keras_gec.data.corpus import GoldEdit
 from keras_gec.metrics.costs import TooLarge
-from keras_gec.metrics.maxmatch.arcs import PENALTY, Arcs, Ends
+from keras_gec.metrics.maxmatch.arcs import Arcs, Ends, penalised
 
 MAX_INSERTIONS = 300_000
 
@@ -113,8 +113,5 @@ def _insertion_weights(
     for ends, count in penalties.items():
         # An arc that is penalised once has one entry, and so its usual weight.
         if (count != 1 or ends in rewarded) and (arc := arcs.get(*ends)):
-            weight = float(-arcs.size if ends in rewarded else arc.length)
-            for _ in range(count):
-                weight += PENALTY
-            weights[ends] = weight
+            weights[ends] = penalised(-arcs.size if ends in rewarded else arc.length, count)
     return weights
