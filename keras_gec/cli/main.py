@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how each outcome becomes an exit status."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command line, by default the process's own, and returns its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 in any locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with showing_messages():
             status = _run(list(sys.argv[1:] if arguments is None else arguments) or ["--help"])

@@ -114,10 +114,13 @@ class Corpus:
     def training_pairs(self) -> TrainingPairs:
         """Returns a pair for each annotator, as people write it, even if the corpus is tokenized.
 
-        A pair is skipped, and counted, if one side is blank or the sides are too unlike.
+        Spaces at the ends of a text are dropped. A pair is skipped, and counted, if one side is
+        blank or the sides are too unlike.
         """
         pairs = [
-            detokenize_pair(source, reference) if self.tokenized else (source, reference)
+            detokenize_pair(source, reference)
+            if self.tokenized
+            else (source.strip(), reference.strip())
             for source, references in zip(self.sources, self.references, strict=True)
             for reference in references
             if source.strip() or reference.strip()
@@ -127,7 +130,7 @@ class Corpus:
 
 
 def _is_correction(source: str, reference: str) -> bool:
-    source, reference = source.strip().casefold(), reference.strip().casefold()
+    source, reference = source.casefold(), reference.casefold()
     # Unrelated sentences differ in three characters of four. The 3 lets `u` become `you`.
     limit = 3 + max(len(source), len(reference)) // 2
     distance = Levenshtein.distance(source, reference, score_cutoff=limit, score_hint=32)

@@ -1,8 +1,8 @@
 """Reading a corpus from a table: TSV or CSV, with or without a header."""
 
 import csv
+import re
 from collections import Counter
-from contextlib import suppress
 from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
@@ -26,6 +26,8 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
         is_table: Whether the file's name says so. If not, it needs tabs or a header, since the
             commas of plain text would pass for separators.
     """
+    if re.fullmatch(r"sep=.", lines[0]):  # A hint for Excel.
+        lines = ["", *lines[1:]]
     if header := _find_header(lines):
         index, separator = header
         top, *rows = split_rows([""] * index + lines[index:], separator, name)
@@ -61,19 +63,23 @@ def _find_separator(lines: list[str], name: str, is_table: bool) -> str:
     if 2 * sum("\t" in line for line in filled) >= len(filled):
         return "\t"
     fits = {}  # For each separator, the share of rows that have the commonest width.
+    misquoted = []
     for separator in _SEPARATORS if is_table else ():
-        with suppress(InputError):
+        try:
             widths = Counter(len(row.cells) for row in split_rows(lines, separator, name))
-            for width, count in widths.most_common(1):
-                if width > 1:
-                    fits[separator] = count / widths.total()
+        except InputError as error:
+            misquoted.append(error)
+            continue
+        for width, count in widths.most_common(1):
+            if width > 1:
+                fits[separator] = count / widths.total()
     exact = [_SEPARATORS[separator] for separator, share in fits.items() if share == 1]
     if len(exact) > 1:
         raise InputError(f"{name}: the separator may be a {' or a '.join(exact)}; {_ADD_A_HEADER}")
     if fits:
         return max(fits, key=fits.__getitem__)
-    if is_table and any('"' in line for line in filled):
-        return ","  # Reading it names the line whose quotes are at fault.
+    if misquoted:
+        raise misquoted[0]
     number = next(n for n, line in enumerate(lines, 1) if line.strip() and "\t" not in line)
     raise InputError(
         f"{name}:{number}: no tab separates a source from its correction; "
@@ -94,6 +100,8 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
     named = Columns.named(first)
     if (named.sources or named.references) and Levenshtein.distance(*first[:2]) > 3:
         named.check(first, where)
+    if _filled_width(rows[0]) == 1:
+        raise InputError(f"{where}: has no correction; if it is a title, {_ADD_A_HEADER} below it")
     if len(texts) != 2:
         raise InputError(
             f"{where}: expected 2 columns of text, found {len(texts)}; {_ADD_A_HEADER}"

@@ -105,6 +105,8 @@ def _cost(old: list[str], new: list[str]) -> float:
     if not old or not new:
         return 1.0
     (whole,), parts = sorted((old, new), key=len)
+    if len(parts) > 1:  # `e - mail` is `email`, and `e mail` is `e-mail`.
+        whole, parts = whole.replace("-", ""), [part.replace("-", "") for part in parts]
     joined = "".join(parts)
     distance = Levenshtein.distance(whole, joined)
     unlikeness = distance / max(len(whole), len(joined), 1)

@@ -60,7 +60,11 @@ class TokenizedLine:
         for index, (start, end) in enumerate(self._spans[first:last], first):
             owners[start - offset : end - offset] = [index] * (end - start)
         for edit in reversed(edits):
-            owners[edit.start : edit.end] = [_NEW] * len(edit.replacement)
+            # A word that is only a part of its token, as in `etc.`, stays a part of it.
+            owner = owners[edit.start] if is_word(edit.original) else _NEW
+            whole = owner == _NEW or len(self._tokens[owner]) <= edit.end - edit.start
+            inside = not whole and owners[edit.end - 1] == owner and is_word(edit.replacement)
+            owners[edit.start : edit.end] = [owner if inside else _NEW] * len(edit.replacement)
 
         starts = {start for start, _ in token_spans(text)}
         treebank = "``" in self._line or "''" in self._line
