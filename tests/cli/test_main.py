@@ -1,0 +1,49 @@
+import logging
+import subprocess
+import sys
+import warnings
+
+from keras_gec import __version__
+from keras_gec.cli import progress
+from keras_gec.cli.main import main
+from keras_gec.cli.messages import showing_messages
+from keras_gec.data import m2
+
+
+def test_help_needs_neither_tensorflow_nor_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "keras_gec", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "correct" in done.stdout
+    assert "typer" in imported
+    assert not imported & {"tensorflow", "keras", "numpy"}
+
+
+def test_the_version_is_shown(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"keras-gec {__version__}\n"
+
+
+def test_a_usage_mistake_is_one_line_and_status_2(capsys):
+    assert main(["corect"]) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+
+
+def test_only_our_own_messages_are_shown_as_plain_lines(capsys):
+    with showing_messages():
+        warnings.simplefilter("always")
+        logging.getLogger("keras_gec.training").info("%d pairs", 3)
+        warnings.warn_explicit("ours", UserWarning, m2.__file__, 1)
+        warnings.warn_explicit("theirs", UserWarning, logging.__file__, 1)
+    assert capsys.readouterr().err == "3 pairs\nwarning: ours\n"
+
+
+def test_progress_in_a_log_is_a_line_now_and_then(capsys, monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(progress, "monotonic", lambda: clock[0])
+    with progress.progress("training", 40) as update:
+        for second in range(41):
+            clock[0] = second
+            update(second, "loss 0.5")
+    assert capsys.readouterr().err == "training: 75% loss 0.5\n"
