@@ -10,12 +10,14 @@ import typer
 
 from keras_gec import InputError, __version__
 from keras_gec.cli.correct import correct
+from keras_gec.cli.evaluate import evaluate
 from keras_gec.cli.inspect import inspect
 from keras_gec.cli.messages import say, showing_messages
 
 # Commands import NumPy and TensorFlow when they run, so that `--help` answers at once.
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(correct)
+app.command()(evaluate)
 app.command()(inspect)
 
 

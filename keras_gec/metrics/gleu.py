@@ -42,7 +42,7 @@ class GLEU(Metric[np.ndarray, GLEUResult]):
 
     def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> list[np.ndarray]:
         """Each reference's row has the two lengths, and then each order's count and total."""
-        groups = [[gold.tokens(text), gold.source, *gold.references] for text, gold in pairs]
+        groups = [[text.split(), gold.source, *gold.references] for text, gold in pairs]
         width = max(map(len, groups))
         texts = [text for group in groups for text in group + [[]] * (width - len(group))]
         lengths = np.array(list(map(len, texts))).reshape(len(groups), width)
@@ -119,7 +119,7 @@ def _gram_counts(
 
 def _scores(rows: np.ndarray) -> np.ndarray:
     """Scores each row of statistics. One that holds a zero scores 0."""
-    defined = rows.all(axis=1)
+    defined = rows.min(axis=1) > 0
     rows = np.where(defined[:, None], rows, 1)
     precision = np.log(rows[:, 2::2] / rows[:, 3::2]).mean(axis=1)
     return 100 * defined * np.exp(np.minimum(0, 1 - rows[:, 1] / rows[:, 0]) + precision)

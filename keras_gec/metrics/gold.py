@@ -19,13 +19,9 @@ class GoldSentence:
     def __init__(self, corpus: Corpus, index: int) -> None:
         self.corpus, self._index = corpus, index
 
-    def tokens(self, text: str) -> list[str]:
-        """Splits a text as this gold is split."""
-        return (text if self.corpus.tokenized else tokenize(text)).split()
-
     @cached_property
     def source(self) -> list[str]:
-        return self.tokens(self.corpus.sources[self._index])
+        return self.corpus.sources[self._index].split()
 
     @cached_property
     def reference_texts(self) -> Sequence[str]:
@@ -35,15 +31,28 @@ class GoldSentence:
 
     @cached_property
     def references(self) -> list[list[str]]:
-        return [self.tokens(text) for text in self.reference_texts]
+        return [text.split() for text in self.reference_texts]
+
+    def edit_tokens(self, text: str) -> list[str]:
+        """Splits a text into the tokens that `annotations` count.
+
+        In untokenized gold a mark is a token too, or a right edit would be marked wrong for a
+        comma missed beside it.
+        """
+        as_given = self.corpus.tokenized or self.corpus.annotations is not None
+        return (text if as_given else tokenize(text)).split()
+
+    @cached_property
+    def edit_source(self) -> list[str]:
+        return self.edit_tokens(self.corpus.sources[self._index])
 
     @cached_property
     def annotations(self) -> list[Annotation]:
         if self.corpus.annotations is not None:
             return sorted(self.corpus.annotations[self._index], key=attrgetter("annotator"))
         return [
-            Annotation(number, _derive(self.source, reference))
-            for number, reference in enumerate(self.references)
+            Annotation(number, _derive(self.edit_source, self.edit_tokens(reference)))
+            for number, reference in enumerate(self.reference_texts)
         ]
 
 
@@ -59,20 +68,38 @@ def _apply(source: list[str], edits: Sequence[GoldEdit]) -> str:
 
 
 def _derive(source: list[str], reference: list[str]) -> tuple[GoldEdit, ...]:
-    """Returns edits that MaxMatch can find, so that the reference itself scores full marks."""
+    """Returns edits that MaxMatch can find, so that the reference itself scores well."""
     edits = token_edits(source, reference)
     kept = len(source) - sum(edit.end - edit.start for edit in edits)
     if kept < LCSseq.similarity(source, reference):
         edits = list(_edits_keeping_most(source, reference))
-    if source and edits and edits[0].end == 0:
-        # MaxMatch misplaces what follows the first word inserted before a sentence.
-        first, *rest = edits
-        if rest and rest[0].start == 0:
-            both = f"{first.replacement} {rest[0].replacement}".strip()
-            edits = [replace(rest[0], replacement=both), *rest[1:]]
-        elif " " in first.replacement:
-            edits = [Edit(0, 1, source[0], f"{first.replacement} {source[0]}"), *rest]
-    return tuple(GoldEdit(edit.start, edit.end, (edit.replacement,), edit.kind) for edit in edits)
+    return tuple(
+        GoldEdit(edit.start, edit.end, (edit.replacement,), edit.kind)
+        for edit in _without_opening_insertions(source, edits)
+    )
+
+
+def _without_opening_insertions(source: list[str], edits: list[Edit]) -> list[Edit]:
+    """Joins to a neighbour each insertion before the first unchanged token.
+
+    The official scorer misplaces those, except for a single word inserted there.
+    """
+    opening: list[Edit] = []
+    for edit in edits:
+        if edit.start != (opening[-1].end if opening else 0):
+            break
+        opening.append(edit)
+    joined = opening[:1]
+    for edit in opening[1:]:
+        last = joined[-1]
+        if last.original and edit.original:
+            joined.append(edit)
+        else:
+            replacement = f"{last.replacement} {edit.replacement}".strip()
+            joined[-1] = Edit(last.start, edit.end, last.original + edit.original, replacement)
+    if source and joined and not joined[0].original and " " in joined[0].replacement:
+        joined = [Edit(0, 1, source[0], f"{joined[0].replacement} {source[0]}")]
+    return joined + edits[len(opening) :]
 
 
 def _edits_keeping_most(source: list[str], reference: list[str]) -> Iterator[Edit]:

@@ -91,7 +91,7 @@ class IMeasure(Metric[IMeasureSentence, IMeasureResult]):
         return [self._sentence(*pair) for pair in pairs]
 
     def _sentence(self, hypothesis: str, gold: GoldSentence) -> IMeasureSentence:
-        source, tokens = gold.source, gold.tokens(hypothesis)
+        source, tokens = gold.source, hypothesis.split()
         candidates = []
         all_exact = True
         for number, reference in enumerate(gold.references):

@@ -122,12 +122,12 @@ class M2(Metric[list[M2Sentence], M2Result]):
 
     def _sentence(self, hypothesis: str, gold: GoldSentence) -> list[M2Sentence]:
         readings, exact = propose(
-            gold.source,
-            gold.tokens(hypothesis),
+            gold.edit_source,
+            gold.edit_tokens(hypothesis),
             [annotation.edits for annotation in gold.annotations],
             self._max_unchanged_words,
         )
-        source = tuple(gold.source)
+        source = tuple(gold.edit_source)
         sentences = []
         for annotation, edits in zip(gold.annotations, readings, strict=True):
             if self._ignore_whitespace_casing:
@@ -171,7 +171,7 @@ class M2(Metric[list[M2Sentence], M2Result]):
 
     def _settings(self, gold: Corpus) -> dict[str, object]:
         return {
-            "tok": super()._settings(gold)["tok"],
+            "tok": "none" if gold.tokenized or gold.annotations else "words",
             "edits": "derived" if gold.annotations is None else "given",
             "beta": f"{self.beta:g}",
             "unchanged": self._max_unchanged_words,

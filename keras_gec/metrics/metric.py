@@ -105,7 +105,7 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
         if isinstance(hypotheses, Corrects):
             hypotheses = hypotheses.correct(list(gold.sources), tokenized=gold.tokenized)
         texts = _checked(hypotheses, gold)
-        if gold.tokenized and _untokenized(texts, gold):
+        if _untokenized(texts, gold):
             warnings.warn(
                 f"the hypotheses look untokenized: most end like 'word.' where {gold.name} has "
                 "'word .', which lowers the score; tokenize them, or correct with --tokenized",
@@ -148,10 +148,7 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
         return [known[text] for text, _, known in lines]
 
     def _settings(self, gold: Corpus) -> dict[str, object]:
-        return {
-            "tok": "none" if gold.tokenized else "words",
-            "refs": "given" if gold.annotations is None else "derived",
-        }
+        return {"tok": "none", "refs": "given" if gold.annotations is None else "derived"}
 
     def _signature(self, gold: Corpus) -> str:
         counts = set(map(len, gold.references))

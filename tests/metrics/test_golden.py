@@ -39,7 +39,7 @@ class Suite:
         return Corpus(gold.sources[:lines], gold.references[:lines], True, gold.annotations[:lines])
 
     def parallel(self):
-        return Corpus.from_texts(self.sources, zip(*self.references, strict=True), tokenized=True)
+        return Corpus.from_texts(self.sources, zip(*self.references, strict=True))
 
 
 def close(expected, scale=100):
@@ -86,7 +86,7 @@ def check_gleu(suite):
     assert result.interval == (expected["ci95"] and close(expected["ci95"]))
     assert result.sentence_scores == close(expected["sentences"])
     for references, sums in zip(suite.references, expected["stats_by_ref"], strict=True):
-        gold = Corpus.from_texts(suite.sources, references, tokenized=True)
+        gold = Corpus.from_texts(suite.sources, references)
         assert GLEU().score(suite.hypotheses, gold).statistics.sum(axis=0).tolist() == sums
 
 

@@ -44,7 +44,8 @@ class DenseArcs(Arcs):
                 self._into[step.head][step.move] = step
 
         max_keeps = min(max_keeps, *lattice.points[-1])
-        self._shift = (max_keeps + 1).bit_length() + 1
+        # A step may keep a token whatever the limit, and an offer has one keep more than its arc.
+        self._shift = (max(max_keeps, 1) + 1).bit_length() + 1
         self._absent = 1 << (self._shift + len(self._levels).bit_length())
         self._codes: list[np.ndarray] = []
         self._marks: list[np.ndarray] = []

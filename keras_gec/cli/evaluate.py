@@ -1,0 +1,170 @@
+"""`keras-gec evaluate`."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keras_gec.cli import decoding
+from keras_gec.cli.progress import progress
+from keras_gec.data import Corpus, read_corpus
+from keras_gec.data.lines import read_lines, uncompressed
+from keras_gec.data.m2 import read_m2
+from keras_gec.errors import InputError
+
+_SAMPLES = 1000
+_BATCH = 256
+
+
+class MetricName(StrEnum):
+    M2 = "m2"
+    IMEASURE = "imeasure"
+    BLEU = "bleu"
+    GLEU = "gleu"
+
+
+def evaluate(
+    gold: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="An M2 file, or any other corpus file.")
+    ] = None,
+    source: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Texts as written, one a line.")
+    ] = None,
+    reference: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Their corrections. Repeat it for each annotator."),
+    ] = None,
+    hypothesis: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A system's output, one a line. Repeat it to compare."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option("--model", "-m", metavar="MODEL", help="A .keras file to correct with."),
+    ] = None,
+    metric: Annotated[
+        list[MetricName] | None, typer.Option(help="Can be repeated. By default, all four.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object for each hypothesis.")
+    ] = False,
+    breakdown: Annotated[
+        bool,
+        typer.Option("--breakdown", help="Add scores by kind and type of edit, and by length."),
+    ] = False,
+    sentences: Annotated[
+        bool, typer.Option("--sentences", help="Add each sentence's right, wrong and missed edits.")
+    ] = False,
+    bootstrap: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=0,
+            help=f"Resamples for intervals and p-values. By default, {_SAMPLES} when comparing.",
+        ),
+    ] = None,
+    tokenized: Annotated[
+        bool | None,
+        typer.Option(
+            "--tokenized/--untokenized",
+            help="Whether spaces separate the gold's tokens (word ,). By default, detected.",
+        ),
+    ] = None,
+    beta: Annotated[float, typer.Option(metavar="B", help="M2: the weight of recall.")] = 0.5,
+    max_unchanged_words: Annotated[
+        int, typer.Option(metavar="N", min=0, help="M2: the most unchanged tokens in an edit.")
+    ] = 2,
+    ignore_whitespace_casing: Annotated[
+        bool,
+        typer.Option("--ignore-whitespace-casing", help="M2: drop edits of only spaces or case."),
+    ] = False,
+    bleu_tokenize: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="BLEU: none, 13a, intl, char or zh. By default, by gold."
+        ),
+    ] = None,
+    min_confidence: decoding.MinConfidence = None,
+    protect: decoding.Protect = None,
+    kinds: decoding.Kinds = None,
+    passes: decoding.Passes = None,
+) -> None:
+    """Score a system's output, or a model, against gold corrections."""
+    from keras_gec.metrics import BLEU, GLEU, M2, IMeasure, Metric
+    from keras_gec.metrics.comparison import System, compare
+    from keras_gec.reports.scores import breakdown_tables, json_line, score_table
+    from keras_gec.reports.sentences import sentence_views
+
+    if bool(hypothesis) == bool(model):
+        raise InputError("give either --hypothesis or --model")
+    options = decoding.decoding_options(min_confidence, protect, kinds, passes)
+    if not model and (min_confidence is not None or protect or kinds or passes):
+        raise InputError("--min-confidence, --protect, --kind and --passes need --model")
+    metrics: dict[MetricName, Metric] = {
+        MetricName.M2: M2(beta, max_unchanged_words, ignore_whitespace_casing),
+        MetricName.IMEASURE: IMeasure(),
+        MetricName.BLEU: BLEU(bleu_tokenize),
+        MetricName.GLEU: GLEU(),
+    }
+    corpus = _read_gold(gold, source, reference, tokenized)
+    systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
+    if model:
+        systems.append(System(model, _correct(model, corpus, options)))
+
+    chosen = [metrics[name] for name in dict.fromkeys(metric or MetricName)]
+    samples = _SAMPLES * (len(systems) > 1) if bootstrap is None else bootstrap
+    comparisons = []
+    with progress("scoring", len(chosen)) as update:
+        for comparison in compare(chosen, systems, corpus, samples):
+            comparisons.append(comparison)
+            update(len(comparisons))
+
+    if as_json:
+        for number in range(len(systems)):
+            print(json_line(number, comparisons, corpus, breakdown=breakdown, sentences=sentences))
+        return
+    parts = [*sentence_views(systems, comparisons, corpus)] if sentences else []
+    parts += breakdown_tables(systems, comparisons, corpus) if breakdown else []
+    print(*parts, score_table(systems, comparisons), sep="\n\n")
+
+
+def _read_gold(
+    gold: Path | None, source: Path | None, references: list[Path] | None, tokenized: bool | None
+) -> Corpus:
+    if gold and not source and not references:
+        # Published M2 files have edits outside their sentences, which the official scorer ignores.
+        is_m2 = uncompressed(gold).suffix.lower() == ".m2"
+        corpus = read_m2(gold, strict=False) if is_m2 else read_corpus(gold)
+    elif source and references and not gold:
+        corpus = read_corpus(source, *references)
+    else:
+        raise InputError("give either --gold, or both --source and --reference")
+    if corpus.annotations and tokenized is False:
+        raise InputError(f"{gold}: an M2 file is always tokenized; leave out --untokenized")
+    return corpus if tokenized is None else replace(corpus, tokenized=tokenized)
+
+
+def _read_hypotheses(path: Path, gold: Corpus) -> list[str]:
+    lines = read_lines(path)
+    if not "".join(lines[len(gold) :]).strip():
+        del lines[len(gold) :]
+    if len(lines) != len(gold):
+        unit = "sentence" if gold.annotations else "source line"
+        raise InputError(
+            f"{path} has {len(lines)} lines but {gold.name} has {len(gold)}; "
+            f"a hypothesis needs one line per {unit}"
+        )
+    return lines
+
+
+def _correct(model: str, gold: Corpus, options: decoding.DecodingOptions) -> list[str]:
+    corrector = decoding.load_model(model)
+    answers: list[str] = []
+    with progress("correcting", len(gold)) as update:
+        for start in range(0, len(gold), _BATCH):
+            sources = gold.sources[start : start + _BATCH]
+            answers += corrector.correct(sources, tokenized=gold.tokenized, **options)
+            update(len(answers))
+    return answers
