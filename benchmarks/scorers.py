@@ -17,6 +17,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from keras_gec.data.corpus import Corpus
@@ -85,6 +86,14 @@ def half_trained(gold: Corpus) -> dict[str, list[str]]:
     return {name: [" ".join(answer) for answer in texts] for name, texts in answers.items()}
 
 
+def all_essays(folder: Path) -> None:
+    """Scores the annotators' own corrections, which make every gold edit."""
+    gold = read_m2(folder / "dev.m2", strict=False)
+    hypotheses = read_lines(folder / "dev.sent.cor.pnx.tok")
+    seconds = cpu_seconds(lambda: M2().score(hypotheses, gold))
+    print(f"m2       {len(gold)} corrected essays{seconds:7.3f} s")
+
+
 def bad_essays(gold: Corpus) -> None:
     for kind, hypotheses in half_trained(gold).items():
         print(f"{len(gold)} essays, {kind:14}", end="")
@@ -114,15 +123,18 @@ def bounded_against_exact(gold: Corpus, hypotheses: list[str]) -> None:
 
 
 def start_up() -> None:
+    """The first run compiles bytecode, as pip does when it installs, and is left out."""
     folder = STRESS / "loop-phrase"
     command = [Path(sys.executable).with_name("keras-gec"), "evaluate"]
     command += ["--gold", folder / "gold.m2", "--hypothesis", folder / "ref0.txt"]
     times = []
-    for _ in range(RUNS):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    print(f"keras-gec evaluate, one sentence, all four metrics: {median(times):.2f} s")
+    with TemporaryDirectory() as cache:
+        environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        for _ in range(1 + RUNS):
+            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            subprocess.run(command, check=True, capture_output=True, env=environment)
+            times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    print(f"keras-gec evaluate, one sentence, all four metrics: {median(times[1:]):.2f} s")
 
 
 def main() -> None:
@@ -132,6 +144,8 @@ def main() -> None:
     repeated_phrase()
     data = Path(os.environ.get("KERAS_GEC_DATA", "data"))
     real = Path(sys.argv[1]) if sys.argv[1:] else data.parent / "scoring" / "golden" / "real"
+    if (data / "zaebuc" / "ar").is_dir():
+        all_essays(data / "zaebuc" / "ar")
     if real.is_dir():
         against_official(real / "cweb-s-dev", "m2")
         against_official(real / "zaebuc-ar-dev", "m2")

@@ -37,6 +37,9 @@ class SingleAlignment:
             for offset in range(block.size)
         ]
         self._end = (len(source), len(hypothesis))
+        # With a letter for each token, `str.find` searches a long loop quickly.
+        self._letters = {token: chr(k) for k, token in enumerate(dict.fromkeys(hypothesis), 1)}
+        self._spelled = "".join(map(self._letters.__getitem__, hypothesis))
 
     def edits(self, gold: Sequence[GoldEdit]) -> list[ProposedEdit]:
         # `chains[k]` is the chain of k edits that ends earliest.
@@ -58,9 +61,9 @@ class SingleAlignment:
             spans += [*reversed(self._cover(chain.end, following)), (chain.start, chain.end)]
             following, chain = chain.start, chain.before
         return [
-            ProposedEdit(i, k, " ".join(self._source[i:k]), " ".join(self._hypothesis[j:l]))
-            for (i, j), (k, l) in reversed(spans)  # noqa: E741
-            if self._source[i:k] != self._hypothesis[j:l]
+            ProposedEdit(i, a, " ".join(self._source[i:a]), " ".join(self._hypothesis[j:b]))
+            for (i, j), (a, b) in reversed(spans)
+            if self._source[i:a] != self._hypothesis[j:b]
         ]
 
     def _keeps_before(self, row: int) -> int:
@@ -77,13 +80,15 @@ class SingleAlignment:
         if gold.start < chain.end[0] or gold.start > gold.end or keeps > self._max_keeps:
             return None
         starts, ends = self._columns(gold.start), self._columns(gold.end)
-        corrections = [correction.split() for correction in gold.corrections]
-        for j in range(max(starts.start, chain.end[1]), starts.stop):
-            for tokens in corrections:
-                end = j + len(tokens)
-                if end in ends and list(self._hypothesis[j:end]) == tokens:
-                    return _Chain((gold.start, j), (gold.end, end), chain)
-        return None
+        found = []
+        for correction in gold.corrections:
+            spelled = "".join(self._letters.get(token, "\0") for token in correction.split())
+            size = len(spelled)
+            first = max(chain.end[1], starts.start, ends.start - size)
+            j = self._spelled.find(spelled, first, min(starts[-1] + size, ends[-1]))
+            if j >= 0:
+                found.append(_Chain((gold.start, j), (gold.end, j + size), chain))
+        return min(found, key=lambda longer: longer.end, default=None)
 
     def _cover(self, start: _Point, end: _Point) -> list[tuple[_Point, _Point]]:
         """Returns the fewest spans that hold all changes between two points."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from keras_gec.metrics.costs import TooLarge
 from keras_gec.metrics.maxmatch.arcs import PENALTY, Arc, Arcs, Ends, Entry, make_arc
-from keras_gec.metrics.maxmatch.lattice import DELETE, DIAGONAL, INSERT, Lattice, Step
+from keras_gec.metrics.maxmatch.lattice import DELETE, DIAGONAL, INSERT, MAX_VERTICES, Lattice, Step
 
 MAX_TIED_ARCS = 100_000
 _UNITS = round(1 / PENALTY)
@@ -29,6 +29,9 @@ class DenseArcs(Arcs):
     """
 
     def __init__(self, lattice: Lattice, max_keeps: int) -> None:
+        # Many levels need wider codes and more steps, so they count against the limit too.
+        if len(lattice.points) + sum(lattice.points[-1]) > MAX_VERTICES:
+            raise TooLarge
         self.lattice = lattice
         self._levels: list[list[int]] = [[] for _ in range(sum(lattice.points[-1]) + 1)]
         self._place = []
@@ -76,29 +79,25 @@ class DenseArcs(Arcs):
         lengths = (np.arange(self._absent + 1, dtype=np.int64) >> self._shift) * _UNITS
         lengths[self._absent] = 1 << 62
 
-        def arrivals(level: int, rows: slice) -> np.ndarray:
-            """The distance of each of these heads by way of each tail."""
-            before = distances[: self._starts[level]]
-            totals = lengths.take(self._codes[level][rows])
-            totals += self._marks[level][rows] & _ENTRIES
-            totals += before
-            for row, head in enumerate(self._levels[level][rows]):
-                for column, weight in special[head].items():
-                    totals[row, column] = before[column] + weight
+        def arrivals(head: int) -> np.ndarray:
+            """The head's distance by way of each tail. A whole level would not fit the cache."""
+            level, row = self._place[head]
+            totals = lengths.take(self._codes[level][row])
+            totals += self._marks[level][row] & _ENTRIES
+            for column, weight in special[head].items():
+                totals[column] = weight
+            totals += distances[: len(totals)]
             return totals
 
-        for level, heads in enumerate(self._levels):
-            if level and heads:
-                best = arrivals(level, slice(len(heads))).min(axis=1)
-                distances[self._starts[level] : self._starts[level + 1]] = best
+        for column, head in enumerate(self._vertex[1:].tolist(), 1):
+            distances[column] = arrivals(head).min()
 
         tied = set(self._idle)  # These weigh the same as their steps.
         seen, stack = {0}, [len(self._place) - 1]
         while stack:
             head = stack.pop()
-            level, row = self._place[head]
-            (totals,) = arrivals(level, slice(row, row + 1))
-            tails = self._vertex[np.flatnonzero(totals == distances[self._column[head]])].tolist()
+            best = np.flatnonzero(arrivals(head) == distances[self._column[head]])
+            tails = self._vertex[best].tolist()
             tied.update((tail, head) for tail in tails)
             stack += set(tails) - seen
             seen.update(tails)

@@ -9,6 +9,7 @@ from keras_gec.metrics.costs import TooLarge, differences, least_costs, shared_p
 
 DIAGONAL, DELETE, INSERT = range(3)
 MAX_VERTICES = 12_500
+_LONGEST_SENTENCE = 60
 _Steps = list[tuple[int, int, int]]
 """The two coordinates of each step's tail, and its move."""
 
@@ -39,10 +40,13 @@ class Lattice:
 
     def __init__(self, source: Sequence[str], hypothesis: Sequence[str]) -> None:
         self.source, self.hypothesis = source, hypothesis
-        settings = _cheapest_steps(source, hypothesis)
+        # An essay's limit is lower, so that a half-trained model's dev set is scored in seconds.
+        essay_limit = min(3_000 + 4 * len(source), MAX_VERTICES)
+        limit = MAX_VERTICES if len(source) <= _LONGEST_SENTENCE else essay_limit
+        settings = _cheapest_steps(source, hypothesis, limit)
         copies = Counter(chain(*settings))
         self.points = [*sorted({(i, j) for i, j, _ in copies}), (len(source), len(hypothesis))]
-        if len(self.points) > MAX_VERTICES:
+        if len(self.points) > limit:
             raise TooLarge
         self.vertices = {point: vertex for vertex, point in enumerate(self.points)}
         self.rows: list[list[int]] = [[] for _ in range(len(source) + 1)]
@@ -55,7 +59,7 @@ class Lattice:
                     self.steps[tail].append(Step(tail, self.vertices[a, b], move, keeps, count))
 
 
-def _cheapest_steps(source: Sequence[str], hypothesis: Sequence[str]) -> list[_Steps]:
+def _cheapest_steps(source: Sequence[str], hypothesis: Sequence[str], limit: int) -> list[_Steps]:
     """Returns each setting's steps, searching only between the first and last change if it can."""
     n, m = len(source), len(hypothesis)
     front = shared_prefix(source, hypothesis)
@@ -63,7 +67,7 @@ def _cheapest_steps(source: Sequence[str], hypothesis: Sequence[str]) -> list[_S
     # One shared token stays at each side. If every cheapest path keeps it, all keep those beyond.
     front, back = max(front - 1, 0), max(back - 1, 0)
     x, y = source[front : n - back], hypothesis[front : m - back]
-    settings = _search(x, y)
+    settings = _search(x, y, limit)
     for i, j, move in chain(*settings):
         strays_in_front = i == j == 0 and move != DIAGONAL
         strays_at_back = (i, j, move) in (
@@ -71,17 +75,22 @@ def _cheapest_steps(source: Sequence[str], hypothesis: Sequence[str]) -> list[_S
             (len(x), len(y) - 1, INSERT),
         )
         if (front and strays_in_front) or (back and strays_at_back):
-            return _search(source, hypothesis)
+            return _search(source, hypothesis, limit)
     kept = [(k, k, DIAGONAL) for k in range(front)]
     kept += [(n - k, m - k, DIAGONAL) for k in range(1, back + 1)]
     return [kept + [(front + i, front + j, move) for i, j, move in steps] for steps in settings]
 
 
-def _search(x: Sequence[str], y: Sequence[str]) -> list[_Steps]:
+def _search(x: Sequence[str], y: Sequence[str], limit: int) -> list[_Steps]:
     differs = differences(x, y)
     settings = []
     for substitution in (1, 2):
-        cost = least_costs(differs, substitution, 1).item
+        costs = least_costs(differs, substitution, 1)
+        if costs.size > limit:  # Counting the vertices is much quicker than visiting them.
+            remaining = least_costs(differs[::-1, ::-1], substitution, 1)[::-1, ::-1]
+            if (costs + remaining == costs[-1, -1]).sum() > limit:
+                raise TooLarge
+        cost = costs.item
         steps = []
         stack = [(len(x), len(y))]
         seen = set(stack)
@@ -97,7 +106,5 @@ def _search(x: Sequence[str], y: Sequence[str]) -> list[_Steps]:
                     if (a, b) not in seen:
                         seen.add((a, b))
                         stack.append((a, b))
-            if len(seen) > MAX_VERTICES:
-                raise TooLarge
         settings.append(steps)
     return settings
