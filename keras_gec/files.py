@@ -53,6 +53,13 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
+def check_model_path(path: str | os.PathLike[str]) -> None:
+    """Raises `InputError` unless a model can be saved at `path`."""
+    if Path(path).suffix != ".keras":
+        raise InputError(f"{path}: the name of a model must end in .keras")
+    check_writable(path)
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yields a path to write, which takes the place of `path` if the block ends without error.

@@ -1,5 +1,6 @@
 """Texts with their corrections."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -127,6 +128,20 @@ class Corpus:
         ]
         kept = [pair for pair in pairs if _is_correction(*pair)]
         return TrainingPairs(kept, len(pairs) - len(kept))
+
+    def pairs_to_learn(self) -> list[tuple[str, str]]:
+        """Returns `training_pairs`, and logs how many were skipped. None left is an error."""
+        usable = self.training_pairs()
+        if not usable.pairs:
+            raise InputError(
+                f"{self.name}: no pair is a text with its correction; check that the sides line up"
+            )
+        if usable.skipped:
+            logging.getLogger("keras_gec").warning(
+                f"{self.name}: skipped {usable.skipped:,} of "
+                f"{usable.skipped + len(usable.pairs):,} pairs as too unlike to be corrections"
+            )
+        return usable.pairs
 
 
 def _is_correction(source: str, reference: str) -> bool:

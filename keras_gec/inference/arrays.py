@@ -1,0 +1,67 @@
+"""Vector operations on flat arrays and on spans of them."""
+
+import tensorflow as tf
+
+
+def where(mask: tf.Tensor) -> tf.Tensor:
+    """The positions at which `mask` is true."""
+    return tf.cast(tf.where(mask)[:, 0], tf.int32)
+
+
+def count_before(mask: tf.Tensor) -> tf.Tensor:
+    """For each position, and for the end, how many true values come before it."""
+    return sums_before(tf.cast(mask, tf.int32))
+
+
+def sums_before(values: tf.Tensor) -> tf.Tensor:
+    """For each position, and for the end, the sum of the values before it."""
+    return tf.pad(tf.cumsum(values), [[1, 0]])
+
+
+def run_ids(begins: tf.Tensor) -> tf.Tensor:
+    """Numbers the runs that start wherever `begins` is true, from 0."""
+    return tf.cumsum(tf.cast(begins, tf.int32)) - 1
+
+
+def previous(values: tf.Tensor) -> tf.Tensor:
+    """Each position's left neighbour; zero or false for the first."""
+    return tf.pad(values, [[1, 0]])[:-1]
+
+
+def following(values: tf.Tensor) -> tf.Tensor:
+    """Each position's right neighbour; zero or false for the last."""
+    return tf.pad(values, [[0, 1]])[1:]
+
+
+def any_between(mask: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
+    """Whether `mask` is true anywhere in each span."""
+    counts = count_before(mask)
+    return tf.gather(counts, end) > tf.gather(counts, start)
+
+
+def any_in_run(mask: tf.Tensor, runs: tf.Tensor) -> tf.Tensor:
+    """For each position, whether `mask` is true anywhere in its run."""
+    return tf.gather(tf.math.segment_max(tf.cast(mask, tf.int32), runs), runs) > 0
+
+
+def covered(start: tf.Tensor, end: tf.Tensor, size: tf.Tensor) -> tf.Tensor:
+    """Whether each of `size` positions lies in any of the spans."""
+    opened, closed = (
+        tf.math.unsorted_segment_sum(tf.ones_like(at), at, size + 1) for at in (start, end)
+    )
+    return tf.cumsum(opened - closed)[:-1] > 0
+
+
+def gather_spans(
+    values: tf.Tensor, start: tf.Tensor, end: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """The spans of `values`, end to end, and the offsets that divide them."""
+    splits, positions = tf.raw_ops.RaggedRange(starts=start, limits=end, deltas=1, Tsplits=tf.int32)
+    return tf.gather(values, positions), splits
+
+
+def find(keys: tf.Tensor, queries: tf.Tensor) -> tf.Tensor:
+    """The index of each query among `keys`, which are sorted, or -1."""
+    index = tf.searchsorted(keys, queries)
+    present = tf.searchsorted(keys, queries, side="right") > index
+    return tf.where(present, index, -1)

@@ -1,0 +1,57 @@
+"""Texts part-way through their correction."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from keras_gec.inference import arrays
+from keras_gec.inference.changes import Changes, compose, widen
+from keras_gec.inference.characters import SEPARATOR, Tokens, flatten, substrings
+
+
+class Edits(NamedTuple):
+    """The edits of a batch, in order: each one's text, and its span in that text's code points."""
+
+    text: tf.Tensor
+    start: tf.Tensor
+    end: tf.Tensor
+    replacement: tf.Tensor
+    confidence: tf.Tensor
+
+
+class Draft(NamedTuple):
+    """A corrector maps a draft to a draft, so further passes are only repetition.
+
+    Attributes:
+        original: The texts as given.
+        codes: The texts as they now stand.
+        changes: How those differ.
+        unsettled: The positions of `codes` that the last pass changed; at first, all.
+    """
+
+    original: tf.Tensor
+    codes: tf.Tensor
+    changes: Changes
+    unsettled: tf.Tensor
+
+    @classmethod
+    def of(cls, texts: tf.Tensor) -> "Draft":
+        codes = flatten(texts)
+        return cls(codes, codes, Changes.none(), tf.ones_like(codes, tf.bool))
+
+    def revised(self, codes: tf.Tensor, changes: Changes) -> "Draft":
+        """The draft that stands at `codes`, which differ from this one's by `changes`."""
+        unsettled = arrays.covered(changes.new_start - 1, changes.new_end, tf.size(codes))
+        return Draft(self.original, codes, compose(self.changes, changes), unsettled)
+
+    def edits(self) -> Edits:
+        """Reads off the edits to whole words and marks, without those that change nothing."""
+        changes, _ = widen(self.changes, Tokens.of(self.original), Tokens.of(self.codes))
+        original = substrings(self.original, changes.old_start, changes.old_end)
+        replacement = substrings(self.codes, changes.new_start, changes.new_end)
+        separators = arrays.where(self.original == SEPARATOR)
+        text = tf.searchsorted(separators, changes.old_start) - 1
+        first = tf.gather(separators, text) + 1
+        fields = text, changes.old_start - first, changes.old_end - first, replacement
+        real = arrays.where(original != replacement)
+        return Edits(*(tf.gather(field, real) for field in (*fields, changes.confidence)))

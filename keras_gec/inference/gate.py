@@ -1,0 +1,39 @@
+"""Deciding which proposals are made."""
+
+import tensorflow as tf
+
+from keras_gec.inference import arrays
+from keras_gec.inference.changes import apply, widen
+from keras_gec.inference.characters import SPACE, Tokens, text_at
+from keras_gec.inference.draft import Draft
+from keras_gec.inference.proposals import NEVER, Proposals
+
+
+def gate(draft: Draft, proposals: Proposals, protected: tf.Tensor, thresholds: tf.Tensor) -> Draft:
+    """Makes the proposals that are sure enough and touch nothing protected.
+
+    Proposals to the same word are accepted together or not at all.
+
+    Args:
+        draft: The text.
+        proposals: Sorted proposals, in positions of `draft.codes`.
+        protected: Whether each of those positions is protected.
+        thresholds: For each text, the least probability that is accepted.
+    """
+    start, end = proposals.start, proposals.end
+    tokens = Tokens.of(draft.codes)
+    # Any white space but a single space is the writer's layout.
+    space = tokens.is_space
+    layout = space & ((draft.codes != SPACE) | arrays.previous(space))
+    refused = arrays.any_between(protected, start - 1, end + 1) | arrays.any_between(
+        layout, start, end
+    )
+    # The last digits of a probability depend on the batch that it was computed in.
+    probability = tf.round(proposals.probability * 1e4) / 1e4
+    proposals = proposals._replace(probability=tf.where(refused, NEVER, probability))
+
+    boldest, changes = apply(draft.codes, proposals)
+    merged, groups = widen(changes, tokens, Tokens.of(boldest))
+    threshold = tf.gather(thresholds, text_at(draft.codes, start))
+    accepted = arrays.where(tf.gather(merged.confidence, groups) >= threshold)
+    return draft.revised(*apply(draft.codes, proposals.take(accepted)))

@@ -1,0 +1,39 @@
+"""A text as networks read it."""
+
+from dataclasses import dataclass
+
+import tensorflow as tf
+
+from keras_gec.inference import arrays
+from keras_gec.inference.characters import SEPARATOR, SPACE, Kind, Tokens, kinds_of
+
+
+@dataclass(frozen=True)
+class View:
+    """Code points in which each run of white space is one space, or a `SEPARATOR` if it ends
+    a paragraph. So wrapping, indentation and line ends never affect an answer.
+
+    Attributes:
+        codes: The code points.
+        offsets: Where each of them starts in the text, and then the text's length.
+        tokens: The tokens of `codes`.
+    """
+
+    codes: tf.Tensor
+    offsets: tf.Tensor
+    tokens: Tokens
+
+    @classmethod
+    def of(cls, text: tf.Tensor) -> "View":
+        kinds = kinds_of(text)
+        space = kinds >= Kind.SPACE
+        begins = ~(space & arrays.previous(space))
+        carriage_return = (text == ord("\r")) & (arrays.following(text) == ord("\n"))
+        # A line break counts once and a paragraph break twice.
+        breaks = tf.where(space & ~carriage_return, kinds - Kind.SPACE, 0)
+        ends_paragraph = tf.math.segment_sum(breaks, arrays.run_ids(begins)) >= 2
+        offsets = arrays.where(begins)
+        codes = tf.where(
+            ends_paragraph, SEPARATOR, tf.gather(tf.where(space, SPACE, text), offsets)
+        )
+        return cls(codes, tf.concat([offsets, tf.shape(text)], 0), Tokens.of(codes))

@@ -1,0 +1,133 @@
+"""The characters and words that a network knows, and their ids."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import tensorflow as tf
+
+from keras_gec.inference import arrays
+from keras_gec.inference.characters import SEPARATOR, flatten
+from keras_gec.inference.view import View
+
+# Ids that characters and words share. `EDGE` is a paragraph's edge, and an answer's end mark.
+PADDING, UNKNOWN, EDGE = range(3)
+_RESERVED = 3
+# A script with a smaller share of a corpus's letters is too rare there to be learned.
+_FOREIGN_SHARE = 0.01
+_TEXTS_AT_ONCE = 4096
+
+
+class EditLabel(NamedTuple):
+    """What becomes of a character (`None` to keep it, `""` to delete it), and what follows it."""
+
+    replacement: str | None
+    suffix: str
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Characters, lower-case words and a tagger's labels, each in the order of their ids.
+
+    They only ever grow at the end, so that what a network has learned keeps its place.
+    """
+
+    characters: str = ""
+    words: tuple[str, ...] = ()
+    labels: tuple[EditLabel, ...] = ()
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        labels = tuple(EditLabel(*label) for label in config["labels"])
+        return cls(config["characters"], tuple(config["words"].split()), labels)
+
+    def get_config(self) -> dict[str, Any]:
+        labels = [list(label) for label in self.labels]
+        return {"characters": self.characters, "words": " ".join(self.words), "labels": labels}
+
+    @property
+    def character_count(self) -> int:
+        return _RESERVED + len(self.characters)
+
+    @property
+    def word_count(self) -> int:
+        return _RESERVED + len(self.words)
+
+    def __contains__(self, character: str) -> bool:
+        return character in self.characters
+
+    def grown(self, sources: Sequence[str], references: Sequence[str], words: int) -> "Vocabulary":
+        """This vocabulary with the texts' characters, and their commonest words up to `words`."""
+        counts = Counter(" ".join([*sources, *references]))
+        scripts: Counter[str | None] = Counter()
+        for character, count in counts.items():
+            scripts[_script(character)] += count
+        letters = scripts.total() - scripts[None]
+        native = {script for script, count in scripts.items() if count >= _FOREIGN_SHARE * letters}
+        native |= {None, *map(_script, self.characters)}
+        characters = [
+            character
+            for character in sorted(counts)
+            if _script(character) in native and character not in self
+        ]
+        # A word seen once stays unknown, which teaches the network what to do with new ones.
+        seen = _count_words(sources) | _count_words(references) if words else Counter()
+        known = set(self.words)
+        new = [word for word, count in seen.most_common() if count > 1 and word not in known]
+        room = max(words - len(self.words), 0)
+        return replace(
+            self, characters=self.characters + "".join(characters), words=(*self.words, *new[:room])
+        )
+
+    def character_ids(self, codes: tf.Tensor) -> tf.Tensor:
+        """The id of each code point."""
+        known = np.array([ord(character) for character in self.characters], np.int32)
+        return tf.where(codes == SEPARATOR, EDGE, _ids(known, codes))
+
+    def look_up(self, view: View) -> dict[str, tf.Tensor]:
+        """For each position, the ids of its character and of the word around it."""
+        with tf.init_scope():
+            known = _hashes(tf.constant(self.words, tf.string)).numpy()
+        words = tf.gather(_ids(known, _hashes(_lower_case_tokens(view))), view.tokens.ids)
+        return {
+            "characters": self.character_ids(view.codes),
+            "words": tf.where(view.tokens.in_word, words, EDGE),
+        }
+
+    def spell(self, ids: tf.Tensor) -> tf.Tensor:
+        """The character of each id, or the empty string for a reserved one."""
+        return tf.gather([""] * _RESERVED + list(self.characters), ids)
+
+
+def _script(character: str) -> str | None:
+    """`LATIN`, `ARABIC` and so on, for a letter."""
+    if unicodedata.category(character) not in ("Lu", "Ll", "Lo"):
+        return None
+    return unicodedata.name(character, "").partition(" ")[0]
+
+
+def _ids(known: np.ndarray, keys: tf.Tensor) -> tf.Tensor:
+    # A search in constants needs no lookup table, which a server would have to initialise.
+    order = np.argsort(known)
+    ids = np.concatenate([[UNKNOWN], order + _RESERVED]).astype(np.int32)
+    return tf.gather(ids, arrays.find(tf.constant(known[order]), keys) + 1)
+
+
+def _hashes(words: tf.Tensor) -> tf.Tensor:
+    return tf.strings.to_hash_bucket_fast(words, 2**62)
+
+
+def _lower_case_tokens(view: View) -> tf.Tensor:
+    return tf.strings.lower(view.tokens.strings(view.codes), encoding="utf-8")
+
+
+def _count_words(texts: Sequence[str]) -> Counter[str]:
+    counts: Counter[bytes] = Counter()
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        view = View.of(flatten(tf.constant(texts[first : first + _TEXTS_AT_ONCE])))
+        is_word = tf.gather(view.tokens.in_word, view.tokens.bounds[:-1])
+        counts.update(_lower_case_tokens(view)[is_word].numpy())
+    return Counter({word.decode(): count for word, count in counts.items()})

@@ -1,0 +1,25 @@
+"""The thesis's second model."""
+
+import keras
+
+from keras_gec.layers import BidirectionalStack
+from keras_gec.layers.sequences import Tensor
+from keras_gec.models.settings import thesis_settings
+from keras_gec.models.tagging import TaggingCorrector
+
+
+@keras.saving.register_keras_serializable(package="keras_gec")
+class BiRNNCorrector(TaggingCorrector):
+    """Reads in both directions, through residual layers. The one to try first.
+
+    `from_paper()` is four layers of 90 that output a character at each position.
+    """
+
+    paper_settings = thesis_settings(units=90, num_layers=4, epochs=20)
+
+    def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
+        settings = self.settings
+        stack = BidirectionalStack(
+            settings.units, settings.num_layers, settings.cell, not self.paper, settings.dropout
+        )
+        return stack(features, mask=mask, seeds=seeds)

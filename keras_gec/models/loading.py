@@ -1,0 +1,62 @@
+"""Opening a saved model."""
+
+import json
+import os
+import zipfile
+from typing import Any
+
+import keras
+
+from keras_gec.errors import InputError
+from keras_gec.files import open_input
+from keras_gec.models.corrector import Corrector
+
+# All that a corrector's file needs from Keras: what it was compiled with.
+_KERAS_MODULES = ("keras.optimizers", "keras.losses", "keras.metrics")
+
+
+def load(path: str | os.PathLike[str]) -> Corrector:
+    """Loads a corrector from a `.keras` file. No code in the file is ever run.
+
+    A class of your own must be imported first, and registered with
+    `keras.saving.register_keras_serializable`.
+    """
+    with open_input(path) as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                config = json.loads(archive.read("config.json"))
+                # Keras would fall back on NumPy's format, which can hold pickles.
+                archive.getinfo("model.weights.h5")
+            _check_classes(config)
+            return keras.saving.load_model(path, safe_mode=True)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        # A damaged archive fails in zipfile, zlib, json, h5py or Keras, each in its own way.
+        except Exception as error:
+            cause = (str(error).splitlines() or [type(error).__name__])[0][:120]
+            raise InputError(f"{path}: is damaged, or not a .keras model ({cause})") from error
+
+
+def _check_classes(config: dict[str, Any]) -> None:
+    model = keras.saving.get_registered_object(config.get("registered_name"))
+    if not (isinstance(model, type) and issubclass(model, Corrector)):
+        raise InputError(
+            f"holds a {config['class_name']}, not a keras-gec corrector; "
+            "if that is a corrector of your own, import and register it first"
+        )
+    _check_parts(list(config.values()))
+
+
+def _check_parts(value: Any) -> None:
+    if isinstance(value, dict):
+        name = value.get("class_name")
+        registered = keras.saving.get_registered_object(value.get("registered_name"))
+        stock = str(value.get("module")).startswith(_KERAS_MODULES)
+        if name not in (None, "__tuple__") and not (registered or stock):
+            raise InputError(
+                f"refers to {name}, which is no part of a corrector, so it is not loaded"
+            )
+        value = list(value.values())
+    if isinstance(value, list):
+        for part in value:
+            _check_parts(part)

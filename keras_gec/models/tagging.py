@@ -1,0 +1,97 @@
+"""Correctors that give one output for each character."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import keras
+import tensorflow as tf
+
+from keras_gec.inference.actions import align, proposals_from_actions
+from keras_gec.inference.edit_labels import KEEP, RESERVED_LABELS, proposals_from_labels
+from keras_gec.inference.proposals import Inputs, Proposals
+from keras_gec.inference.search import Answers
+from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
+from keras_gec.layers.sequences import Tensor
+from keras_gec.models.features import CharacterFeatures
+from keras_gec.models.neural import NeuralCorrector
+from keras_gec.training import targets
+from keras_gec.training.alignment import Alignment
+
+# The most labels that one corpus adds to a model's.
+_MOST_LABELS = 256
+
+
+class TaggingCorrector(NeuralCorrector):
+    """Labels each character: keep, delete or replace it, and what to append.
+
+    A new tagger is a subclass that implements `encode`. In the thesis's configuration the
+    output at each position is a character of the answer instead.
+    """
+
+    def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
+        """Applies new layers to symbolic tensors, as in Keras's functional API.
+
+        Args:
+            features: Each character, with its neighbours and its word, `(batch, positions, units)`.
+            mask: `(batch, positions)`, false on padding, which must not affect the result.
+            seeds: `(batch,)`, for `SequenceDropout`.
+
+        Returns:
+            `(batch, positions, any width)`.
+        """
+        raise NotImplementedError
+
+    def _make_network(self) -> keras.Model:
+        characters, words = (keras.Input((None,), dtype="int32") for _ in range(2))
+        seeds = keras.Input((), dtype="int32")
+        features = CharacterFeatures(self.vocabulary, self.settings, self.paper)(
+            characters, words, seeds
+        )
+        encoded = self.encode(features, keras.ops.not_equal(characters, PADDING), seeds)
+        labels = RESERVED_LABELS + len(self.vocabulary.labels)
+        choices = self.vocabulary.character_count if self.paper else labels
+        output = keras.layers.Dense(choices, activation="softmax", dtype="float32")
+        network = keras.Model([characters, words, seeds], output(encoded))
+        # Nearly every character is kept, and the first steps need not be spent on learning that.
+        output.bias.assign(keras.ops.one_hot(KEEP, choices) * (3 + keras.ops.log(float(choices))))
+        return network
+
+    def call(self, inputs: Inputs, training: bool = False) -> tf.Tensor:
+        seeds = inputs.get("seeds", tf.zeros_like(inputs["span"][:, 0]))
+        return self.network([inputs["characters"], inputs["words"], seeds], training=training)
+
+    def _grown_vocabulary(self, sources: Sequence[str], references: Sequence[str]) -> Vocabulary:
+        vocabulary = super()._grown_vocabulary(sources, references)
+        if self.paper:
+            return vocabulary
+        counts = Counter(
+            label for _, label in targets.changes_as_labels(Alignment.of(sources, references))
+        )
+        new = [
+            label
+            for label, _ in counts.most_common(_MOST_LABELS)
+            if label not in vocabulary.labels
+            and all(
+                character in vocabulary for character in (label.replacement or "") + label.suffix
+            )
+        ]
+        return replace(vocabulary, labels=(*vocabulary.labels, *new))
+
+    def _targets(self, examples: targets.Examples) -> targets.Targets:
+        if self.paper:
+            return targets.characters_in_place(examples)
+        return targets.edit_labels(examples, self.vocabulary.labels)
+
+    def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
+        probabilities = self.call(inputs)
+        if not self.paper:
+            return proposals_from_labels(probabilities, inputs, first, self.vocabulary.labels)
+        # The thesis's segments have one position of context on each side.
+        probabilities = probabilities[:, 1:]
+        inside = tf.sequence_mask(inputs["span"][:, 1] - 1, tf.shape(probabilities)[1])
+        answers = Answers(
+            tf.where(inside, tf.argmax(probabilities, -1, output_type=tf.int32), EDGE),
+            tf.where(inside, tf.reduce_max(probabilities, -1), 1.0),
+        )
+        return proposals_from_actions(align(answers, inputs), inputs, first, self.vocabulary)

@@ -1,0 +1,1 @@
+"""Examples, batches, schedules and callbacks."""

@@ -1,0 +1,71 @@
+"""Character alignments of many pairs, as flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from keras_gec.inference.characters import SEPARATOR
+
+
+def as_viewed(text: str) -> str:
+    """The text as one paragraph with single spaces, which is its own `View`."""
+    return " ".join(text.replace("\ufeff", " ").split())
+
+
+def to_codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+
+
+def to_text(codes: np.ndarray) -> str:
+    return codes.astype(np.int32).tobytes().decode("utf-32-le")
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """What each character of the sources becomes in the targets.
+
+    Position `i` becomes `target[offsets[i]:offsets[i + 1]]`: a character of its own, unless it
+    is deleted, and then any that are inserted after it.
+
+    Attributes:
+        source: The sources' code points, with `SEPARATOR` before, between and after them.
+        target: The targets', likewise.
+        deleted: Whether each position of `source` is deleted.
+        offsets: As above.
+    """
+
+    source: np.ndarray
+    target: np.ndarray
+    deleted: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(cls, sources: Sequence[str], targets: Sequence[str]) -> Self:
+        """Aligns texts that are `as_viewed` and not empty."""
+        source, target = _flatten(sources), _flatten(targets)
+        deletions, insertions = [], []
+        first = 1
+        for one, other in zip(sources, targets, strict=True):
+            for tag, position, _ in Levenshtein.editops(one, other, score_hint=32).as_list():
+                if tag == "delete":
+                    deletions.append(first + position)
+                elif tag == "insert":
+                    insertions.append(first + position - 1)
+            first += len(one) + 1
+        deleted = np.zeros(len(source), bool)
+        deleted[deletions] = True
+        sizes = np.bincount(np.array(insertions, int), minlength=len(source)) + ~deleted
+        return cls(source, target, deleted, np.pad(np.cumsum(sizes), (1, 0)))
+
+    def changed(self) -> np.ndarray:
+        """The positions that become anything but themselves."""
+        replaced = self.target[self.offsets[:-1]] != self.source
+        return np.flatnonzero(self.deleted | replaced | (np.diff(self.offsets) != 1))
+
+
+def _flatten(texts: Sequence[str]) -> np.ndarray:
+    codes = to_codes("\n".join(["", *texts, ""]))
+    return np.where(codes == ord("\n"), SEPARATOR, codes).astype(np.int32)

@@ -1,0 +1,133 @@
+"""Scores in the logs of `fit`."""
+
+import random
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
+
+import keras
+
+from keras_gec import metrics
+from keras_gec.data import Corpus
+from keras_gec.errors import InputError
+from keras_gec.text.alignment import edits_between
+from keras_gec.training.pairs import as_corpus
+
+
+@dataclass
+class _Decoded:
+    """A model's answers at one moment of training, which is known by its logs."""
+
+    logs: dict[str, Any]
+    answers: dict[Corpus, list[str]] = field(default_factory=dict)
+
+
+_decoded: WeakKeyDictionary[Any, _Decoded] = WeakKeyDictionary()
+
+
+class Score(keras.callbacks.Callback):
+    """Corrects a dev set at the end of each epoch, and adds to the logs:
+
+    - `val_NAME`, the score, times 100;
+    - `val_NAME_unchanged`, the score of doing nothing;
+    - `val_edits`, how many edits the model made.
+
+    Callbacks with the same dev set decode it once between them. The model is anything with a
+    corrector's `correct` method.
+
+    Args:
+        gold: A `Corpus`, or `(sources, references)`.
+        every: Also scores after every so many steps, into that step's logs.
+        sample: Scores only so many texts, the same ones each time.
+        **options: The metric's own arguments.
+    """
+
+    metric_class: ClassVar[type[metrics.Metric]]
+
+    def __init__(
+        self, gold: Any, *, every: int | None = None, sample: int | None = None, **options: Any
+    ) -> None:
+        super().__init__()
+        for name, value in {"every": every, "sample": sample}.items():
+            if value is not None and value < 1:
+                raise InputError(f"{name} must be at least 1, not {value}")
+        corpus = as_corpus(*gold) if isinstance(gold, tuple | list) else as_corpus(gold)
+        self.gold = corpus if sample is None else _sample(corpus, sample)
+        self.every = every
+        self.metric = self.metric_class(**options)
+        self.key = f"val_{self.metric.name}"
+        self._unchanged = self.metric.score(self.gold.sources, self.gold).score
+        self._steps = 0
+        self._fresh: dict[str, float] = {}
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        self._steps, self._fresh = 0, {}
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self._steps += 1
+        self._fresh = {}
+        if self.every and self._steps % self.every == 0:
+            self._fresh = self.measure(logs)
+            logs.update(self._fresh)
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        logs.update(self._fresh or self.measure(logs))
+
+    def measure(self, logs: dict[str, Any]) -> dict[str, float]:
+        """Returns the entries for `logs`. Callbacks given the same `logs` share their answers."""
+        decoded = _decoded.get(self.model)
+        if decoded is None or decoded.logs is not logs:
+            decoded = _decoded[self.model] = _Decoded(logs)
+        if self.gold not in decoded.answers:
+            sources = list(self.gold.sources)
+            decoded.answers[self.gold] = self.model.correct(sources, tokenized=self.gold.tokenized)
+        answers = decoded.answers[self.gold]
+        edits = map(edits_between, self.gold.sources, answers)
+        return {
+            self.key: self.metric.score(answers, self.gold).score,
+            f"{self.key}_unchanged": self._unchanged,
+            "val_edits": sum(map(len, edits)),
+        }
+
+
+class M2(Score):
+    """Logs `val_m2`, the MaxMatch F0.5. See `Score` for the arguments."""
+
+    metric_class = metrics.M2
+
+
+class IMeasure(Score):
+    """Logs `val_imeasure`, the I-measure of correction. See `Score` for the arguments."""
+
+    metric_class = metrics.IMeasure
+
+
+class BLEU(Score):
+    """Logs `val_bleu`. See `Score` for the arguments."""
+
+    metric_class = metrics.BLEU
+
+
+class GLEU(Score):
+    """Logs `val_gleu`. See `Score` for the arguments."""
+
+    metric_class = metrics.GLEU
+
+
+def scores_first(callbacks: list[keras.callbacks.Callback]) -> list[keras.callbacks.Callback]:
+    """Orders callbacks so that all see the scores, and tells those that watch one to maximise."""
+    keys = [callback.key for callback in callbacks if isinstance(callback, Score)]
+    for callback in callbacks:
+        if getattr(callback, "monitor", None) in keys and getattr(callback, "mode", None) == "auto":
+            callback.mode = "max"
+    return sorted(callbacks, key=lambda callback: not isinstance(callback, Score))
+
+
+def _sample(corpus: Corpus, size: int) -> Corpus:
+    chosen = sorted(random.Random(0).sample(range(len(corpus)), min(size, len(corpus))))
+    return replace(
+        corpus,
+        sources=tuple(corpus.sources[index] for index in chosen),
+        references=tuple(corpus.references[index] for index in chosen),
+        annotations=corpus.annotations and tuple(corpus.annotations[index] for index in chosen),
+    )

@@ -1,0 +1,59 @@
+"""The file from which an interrupted run goes on: a model, with how far it had come."""
+
+import json
+import zipfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from keras_gec.errors import InputError
+from keras_gec.files import replacing
+
+
+@dataclass
+class Progress:
+    """How far a run has come.
+
+    Attributes:
+        fingerprint: Of its data and options. Only the same run may resume.
+        spares_output: Whether a file was at the output before it. That stays until the run ends.
+        steps: Steps taken.
+        seconds: Time spent on them, and on scoring and saving between them.
+        checks: How many times the dev set has been scored.
+        best_score: The best of those scores.
+        best_weights: The weights that had it.
+    """
+
+    fingerprint: str
+    spares_output: bool
+    steps: int = 0
+    seconds: float = 0.0
+    checks: int = 0
+    best_score: float | None = None
+    best_weights: tuple[np.ndarray, ...] = ()
+
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_suffix(".resume.keras")
+
+
+def write_checkpoint(path: Path, model: keras.Model, progress: Progress) -> None:
+    with replacing(path) as temporary:
+        model.save(temporary)
+        with zipfile.ZipFile(temporary, "a") as archive:
+            archive.writestr("progress.json", json.dumps(asdict(progress) | {"best_weights": ()}))
+            with archive.open("best.npz", "w", force_zip64=True) as file:
+                np.savez(file, *progress.best_weights)
+
+
+def read_progress(path: Path) -> Progress:
+    try:
+        with zipfile.ZipFile(path) as archive, np.load(archive.open("best.npz")) as best:
+            fields = json.loads(archive.read("progress.json"))
+            return Progress(**fields | {"best_weights": tuple(best.values())})
+    except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+        raise InputError(
+            f"{path}: is no checkpoint, or is damaged; delete it to start anew"
+        ) from None

@@ -1,0 +1,160 @@
+"""A run of the `train` command: a budget, checkpoints, and the best weights."""
+
+import logging
+import signal
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from keras_gec.data import Corpus
+from keras_gec.errors import InputError
+from keras_gec.training.callbacks import BLEU, GLEU, M2, IMeasure
+from keras_gec.training.checkpoint import Progress, checkpoint_path, write_checkpoint
+from keras_gec.training.schedule import Schedule
+from keras_gec.training.threshold import best_threshold
+from keras_gec.training.trainer import Trainer
+
+_log = logging.getLogger("keras_gec")
+_SECONDS_BETWEEN_CHECKPOINTS = 30
+_CHECKS_IN_A_TIMED_RUN = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a run is to do.
+
+    Attributes:
+        output: Where the model goes.
+        minutes: How long to train. If `None`, for the epochs of the model's settings.
+        dev: The corpus that selects the weights.
+        select: The name of the metric that does.
+        tune: Whether it selects `min_confidence` too.
+    """
+
+    output: Path
+    minutes: float | None
+    dev: Corpus | None
+    select: str
+    tune: bool
+
+
+class Run(keras.callbacks.Callback):
+    """Trains from `progress` to the end of `plan`, telling `report` the share done and a note."""
+
+    def __init__(
+        self, plan: Plan, progress: Progress, report: Callable[[float, str], None]
+    ) -> None:
+        super().__init__()
+        self._plan, self._progress, self._report = plan, progress, report
+        scores = [score(plan.dev) for score in (M2, IMeasure, BLEU, GLEU)] if plan.dev else []
+        self._scores = {score.metric.name: score for score in scores}
+        self._began: float | None = None
+        self._saved = progress.seconds
+        self._interrupted = False
+
+    def train(self, model: Trainer, corpus: Corpus) -> None:
+        """Writes the model. Raises `KeyboardInterrupt` after a checkpoint if it is stopped."""
+        for score in self._scores.values():
+            score.set_model(model)
+        schedule = Schedule(
+            model.settings.learning_rate,
+            lambda: model.rate_share(self._share(ahead=0.5), self._progress.steps // self._epoch),
+        )
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            model.fit(corpus, epochs=sys.maxsize, verbose=0, callbacks=[schedule, self])
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        if self._share() < 1:
+            _log.info(f"stopped at {self._share():.0%}; the same command resumes")
+            raise KeyboardInterrupt
+        self._finish()
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        _log.info(f"training {self.model.count_params():,} weights, {self._epoch:,} steps an epoch")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._interrupt)
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        progress = self._progress
+        if not logs["loss"] < float("inf"):
+            raise InputError("the loss is no longer a number; lower --learning-rate")
+        # The first step builds the graph, so the clock starts after it.
+        self._began = self._began or time.monotonic() - progress.seconds
+        progress.seconds = time.monotonic() - self._began
+        progress.steps += 1
+        epochs = progress.steps / self._epoch
+        self._report(self._share(), f"epoch {epochs:.1f}, loss {logs['loss']:.4f}")
+
+        timed = self._plan.minutes is not None
+        checks = int(self._share() * _CHECKS_IN_A_TIMED_RUN if timed else epochs)
+        if self._scores and checks > progress.checks:
+            progress.checks = checks
+            self._check(epochs)
+        due = progress.seconds - self._saved >= _SECONDS_BETWEEN_CHECKPOINTS
+        if self._share() < 1 and (due or self._interrupted):
+            self._saved = progress.seconds
+            write_checkpoint(checkpoint_path(self._plan.output), self.model, progress)
+            if not progress.spares_output:
+                self._save_best()
+        self.model.stop_training = self._interrupted or self._share() >= 1
+
+    @property
+    def _epoch(self) -> int:
+        return self.params["steps"]
+
+    def _share(self, ahead: float = 0.0) -> float:
+        if self._plan.minutes is not None:
+            return min(self._progress.seconds / (60 * self._plan.minutes), 1)
+        return (self._progress.steps + ahead) / (self.model.settings.epochs * self._epoch)
+
+    def _interrupt(self, number: int, frame: Any) -> None:
+        # The step finishes first, so that the checkpoint is whole. A second signal does not wait.
+        self._interrupted = True
+        signal.signal(number, signal.SIG_DFL)
+
+    def _check(self, epochs: float) -> None:
+        logs: dict[str, float] = {}
+        for score in self._scores.values():
+            logs |= score.measure(logs)
+
+        def line(suffix: str) -> str:
+            return "  ".join(
+                f"{s.metric.label} {logs[s.key + suffix]:.2f}" for s in self._scores.values()
+            )
+
+        progress, value = self._progress, logs[self._scores[self._plan.select].key]
+        if progress.best_score is None:
+            _log.info(f"dev, unchanged:  {line('_unchanged')}")
+        best = progress.best_score is None or value >= progress.best_score
+        if best:
+            progress.best_score, progress.best_weights = value, tuple(self.model.get_weights())
+        _log.info(
+            f"dev, epoch {epochs:.1f}:  {line('')}  edits {logs['val_edits']:,}{'  (best)' * best}"
+        )
+
+    def _save_best(self) -> None:
+        latest = self.model.get_weights()
+        self.model.set_weights(self._progress.best_weights or latest)
+        self.model.save(self._plan.output)
+        self.model.set_weights(latest)
+
+    def _finish(self) -> None:
+        plan, model = self._plan, self.model
+        if plan.dev and plan.tune:
+            model.set_weights(self._progress.best_weights)
+            metric = self._scores[plan.select].metric
+            model.min_confidence, score = best_threshold(model, plan.dev, metric)
+            _log.info(
+                f"min_confidence {model.min_confidence} is best on dev: {metric.label} {score:.2f}"
+            )
+        self._save_best()
+        checkpoint_path(plan.output).unlink(missing_ok=True)
+        epochs = self._progress.steps / self._epoch
+        _log.info(f"wrote {plan.output} after {epochs:.1f} epochs")

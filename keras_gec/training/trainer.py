@@ -1,0 +1,181 @@
+"""Keras's `fit`, for text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from keras_gec.errors import InputError
+from keras_gec.training.batches import Batches, Recipe
+from keras_gec.training.callbacks import scores_first
+from keras_gec.training.distribution import gathered_on_first
+from keras_gec.training.pairs import as_corpus, usable_pairs
+from keras_gec.training.schedule import Schedule, rate_factor
+
+_LOSS = "sparse_categorical_crossentropy"
+_SET_THE_RATE = keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau, Schedule
+
+
+class Trainer(keras.Model):
+    """Turns pairs of texts into batches, and leaves the loop to Keras."""
+
+    settings: Any
+    paper: bool
+    seed: int
+    _scheduled = False
+
+    def _learn_vocabulary(self, sources: Sequence[str], references: Sequence[str]) -> bool:
+        """Makes room for what is new in the texts. Returns whether the weights were replaced."""
+        raise NotImplementedError
+
+    def _recipe(self) -> Recipe:
+        raise NotImplementedError
+
+    def compile(self, optimizer: Any = None, loss: Any = None, **kwargs: Any) -> None:
+        """As in Keras, but the optimizer and the loss have defaults that suit the model."""
+        self._scheduled = optimizer is None
+        # XLA would compile the step anew for each length of batch.
+        kwargs.setdefault("jit_compile", False)
+        with self.distribute_strategy.scope():
+            rate = self.settings.learning_rate
+            if optimizer is None and self.paper:
+                optimizer = keras.optimizers.SGD(rate, global_clipnorm=5.0)
+            elif optimizer is None:
+                optimizer = keras.optimizers.AdamW(
+                    rate, weight_decay=0.05, beta_2=0.98, global_clipnorm=1.0
+                )
+            super().compile(optimizer, loss or _LOSS, **kwargs)
+
+    def get_compile_config(self) -> dict[str, Any] | None:
+        config = super().get_compile_config()
+        return config and {**config, "scheduled": self._scheduled}
+
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        super().compile_from_config({key: config[key] for key in config.keys() - {"scheduled"}})
+        self._scheduled = config["scheduled"]
+
+    def rate_share(self, progress: float, epoch: int) -> float:
+        """The share of the peak rate to use, in `epoch`, with `progress` of the run done."""
+        return (1.0 if self.paper else rate_factor(progress)) / (1 + self.settings.decay * epoch)
+
+    def fit(
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: int | None = None,
+        epochs: int | None = None,
+        verbose: Any = "auto",
+        callbacks: Any = None,
+        validation_split: float = 0.0,
+        validation_data: Any = None,
+        shuffle: bool = True,
+        **kwargs: Any,
+    ) -> keras.callbacks.History:
+        """Trains on a `Corpus`, on sources and references, or on a dataset of such pairs.
+
+        It first learns the vocabulary, or grows it. If the model is not compiled it compiles it,
+        and then warms up and lowers the rate over the epochs, unless a callback sets the rate.
+        `batch_size` counts segments. It and `epochs` default to the model's settings. The other
+        arguments are those of `keras.Model.fit`.
+        """
+        if any(kwargs.get(name) is not None for name in ("sample_weight", "class_weight")):
+            raise InputError("a corrector takes no weights for its data; repeat a pair instead")
+        sources, references = usable_pairs(as_corpus(x, y))
+        batch_size = batch_size or self.settings.batch_size
+        validation = None
+        if validation_data is not None:
+            parts = (
+                validation_data if isinstance(validation_data, tuple | list) else [validation_data]
+            )
+            validation = usable_pairs(as_corpus(*parts))
+        elif validation_split:
+            kept = int(len(sources) * (1 - validation_split))
+            if not 0 < kept < len(sources):
+                raise InputError(f"validation_split={validation_split} leaves one side no pairs")
+            validation = sources[kept:], references[kept:]
+            sources, references = sources[:kept], references[:kept]
+
+        self._prepare(sources, references)
+        replicas = self.distribute_strategy.num_replicas_in_sync
+        batches = Batches(
+            sources, references, self._recipe(), batch_size, replicas, self.seed, shuffle
+        )
+        epochs = self.settings.epochs if epochs is None else epochs
+        steps = kwargs["steps_per_epoch"] = kwargs.get("steps_per_epoch") or batches.steps_per_epoch
+        if validation:
+            held_out = self._fixed_batches(
+                *validation, kwargs.pop("validation_batch_size", None) or batch_size
+            )
+            kwargs["validation_steps"] = kwargs.get("validation_steps") or held_out.steps_per_epoch
+            kwargs["validation_data"] = held_out.dataset().take(kwargs["validation_steps"]).repeat()
+
+        first_step = int(self.optimizer.iterations.numpy())
+        callbacks = scores_first(keras.tree.flatten(callbacks or []))
+        if self._scheduled and not any(isinstance(c, _SET_THE_RATE) for c in callbacks):
+            skipped = kwargs.get("initial_epoch", 0) * steps
+
+            def factor() -> float:
+                done = int(self.optimizer.iterations.numpy()) - first_step + skipped
+                return self.rate_share((done + 0.5) / (steps * epochs), done // steps)
+
+            callbacks.append(Schedule(float(self.optimizer.learning_rate.numpy()), factor))
+        return super().fit(
+            batches.dataset(first_step),
+            epochs=epochs,
+            verbose=verbose,
+            callbacks=callbacks,
+            shuffle=False,
+            **kwargs,
+        )
+
+    def evaluate(
+        self, x: Any = None, y: Any = None, batch_size: int | None = None, **kwargs: Any
+    ) -> Any:
+        """The loss on data in any form that `fit` takes. `keras_gec.metrics` has the scores."""
+        if kwargs.get("_use_cached_eval_dataset"):  # `fit` is validating, on batches
+            return super().evaluate(x, **kwargs)
+        if not self.built:
+            raise InputError("the model is not trained; call fit, or load a trained one")
+        if not self.compiled:
+            self.compile()
+        pairs = usable_pairs(as_corpus(x, y))
+        batches = self._fixed_batches(*pairs, batch_size or self.settings.batch_size)
+        kwargs["steps"] = kwargs.get("steps") or batches.steps_per_epoch
+        return super().evaluate(batches.dataset(), **kwargs)
+
+    def train_step(self, data: Any) -> dict[str, Any]:
+        inputs, targets, weights = data
+        with tf.GradientTape() as tape:
+            probabilities = self(inputs, training=True)
+            loss = self.compute_loss(inputs, targets, probabilities, weights, training=True)
+            scaled = self.optimizer.scale_loss(loss)
+        gradients = tape.gradient(scaled, self.trainable_weights)
+        # Embeddings have sparse gradients, whose repeated rows would be clipped as if distinct.
+        gradients = [g if g is None else tf.convert_to_tensor(g) for g in gradients]
+        self.optimizer.apply(gathered_on_first(gradients), self.trainable_weights)
+        # Keras has divided the loss among the replicas, and each of them counts it.
+        self._loss_tracker.update_state(loss * self.distribute_strategy.num_replicas_in_sync)
+        return self.compute_metrics(inputs, targets, probabilities, weights)
+
+    def _prepare(self, sources: Sequence[str], references: Sequence[str]) -> None:
+        """Leaves the network and the optimizer built for these texts."""
+        replaced = self._learn_vocabulary(sources, references)
+        if not self.compiled:
+            self.compile()
+        with self.distribute_strategy.scope():
+            if replaced and self.optimizer.built:
+                # An optimizer is tied to the weights that it was built for.
+                self.compile_from_config(self.get_compile_config() or {})
+            if not self.optimizer.built:
+                self.optimizer.build(self.trainable_variables)
+
+    def _fixed_batches(self, sources: list[str], references: list[str], batch_size: int) -> Batches:
+        recipe = replace(self._recipe(), variation=0.0, word_dropout=0.0)
+        replicas = self.distribute_strategy.num_replicas_in_sync
+        return Batches(sources, references, recipe, batch_size, replicas, shuffle=False)
+
+    def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
+        """Keras would build here from the mean of the replicas' batches, which means nothing for
+        ids and fails across machines. The network and the optimizer are built already."""
