@@ -1,7 +1,7 @@
 """The options that say how to correct, and loading the model, for every command that corrects."""
 
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
 
@@ -10,7 +10,10 @@ from keras_gec.data.lines import read_lines
 from keras_gec.errors import InputError
 from keras_gec.files import open_input
 from keras_gec.text.edit import KINDS
-from keras_gec.text.interface import MAX_PASSES, Correcting, Decoding, check_kinds
+from keras_gec.text.interface import MAX_PASSES, Decoding, check_kinds
+
+if TYPE_CHECKING:
+    from keras_gec.models.corrector import Corrector
 
 MinConfidence = Annotated[
     float | None,
@@ -62,7 +65,7 @@ def decoding_options(
     )
 
 
-def load_model(path: str | Path) -> Correcting:
+def load_model(path: str | Path) -> "Corrector":
     """Starts TensorFlow quietly and loads a model. A missing file is reported before that."""
     open_input(path).close()
     import_tensorflow()

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
+from keras_gec.cli.corpora import read_either
 from keras_gec.cli.progress import progress
-from keras_gec.data import read_corpus
 from keras_gec.data.summary import summarize
-from keras_gec.errors import InputError
 from keras_gec.reports.corpus import describe
 
 
@@ -26,12 +25,7 @@ def inspect(
     ] = None,
 ) -> None:
     """Show a corpus's sizes, error rate and kinds of edit."""
-    if path and not source and not reference:
-        corpus = read_corpus(path)
-    elif source and reference and not path:
-        corpus = read_corpus(source, *reference)
-    else:
-        raise InputError("give either a CORPUS, or both --source and --reference")
+    corpus = read_either(path, source, reference)
     training = corpus.training_pairs()
     with progress("aligning", len(training.pairs)) as update:
         summary = summarize(training, update)

@@ -11,14 +11,20 @@ import typer
 from keras_gec import InputError, __version__
 from keras_gec.cli.correct import correct
 from keras_gec.cli.evaluate import evaluate
+from keras_gec.cli.export import export
 from keras_gec.cli.inspect import inspect
 from keras_gec.cli.messages import say, showing_messages
+from keras_gec.cli.serve import serve
+from keras_gec.cli.train import train
 
 # Commands import NumPy and TensorFlow when they run, so that `--help` answers at once.
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
+app.command()(train)
 app.command()(correct)
 app.command()(evaluate)
 app.command()(inspect)
+app.command()(export)
+app.command()(serve)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,16 @@
+"""`keras-gec export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keras_gec.cli.decoding import load_model
+
+
+def export(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A .keras file.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a server reads.")],
+) -> None:
+    """Write a model as the next version in a folder, for TF Serving, and print its path."""
+    print(load_model(model).export(folder))

@@ -1,0 +1,139 @@
+"""`keras-gec train`."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from keras_gec.cli.corpora import read_either
+from keras_gec.cli.messages import say
+from keras_gec.cli.progress import progress
+from keras_gec.cli.quiet import import_tensorflow
+from keras_gec.data import Corpus, read_corpus
+from keras_gec.errors import InputError
+from keras_gec.files import check_model_path, open_input
+
+
+def _file(help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar="FILE", help=help)
+
+
+def train(
+    corpora: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="CORPUS...", help="M2, TSV, CSV, JSON lines or QALB .sent files."),
+    ] = None,
+    *,
+    output: Annotated[Path, _file("The model to write, a .keras file.", "-o", "--output")],
+    source: Annotated[Path | None, _file("Texts as written, one a line.")] = None,
+    reference: Annotated[list[Path] | None, _file("Their corrections. Can be repeated.")] = None,
+    arch: Annotated[
+        Literal["rnn", "birnn", "encoder-decoder", "attention"] | None,
+        typer.Option(help="The model to train from nothing."),
+    ] = None,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Configure it as the thesis does.")
+    ] = False,
+    start: Annotated[Path | None, _file("A model to fine-tune instead.", "--from")] = None,
+    dev: Annotated[Path | None, _file("A corpus that selects weights and min_confidence.")] = None,
+    dev_source: Annotated[Path | None, _file("In place of --dev, its texts as written.")] = None,
+    dev_reference: Annotated[
+        list[Path] | None, _file("Their corrections. Can be repeated.")
+    ] = None,
+    select: Annotated[
+        Literal["m2", "imeasure", "bleu", "gleu"] | None,
+        typer.Option(help="The metric that selects on the dev set. By default, m2."),
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Passes over the data.")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="Train this long instead.")
+    ] = None,
+    batch_size: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Segments in a step.")
+    ] = None,
+    learning_rate: Annotated[float | None, typer.Option(metavar="R", help="The peak rate.")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=2**31 - 1, help="Repeats a run of --epochs."),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="A constructor argument. Can be repeated."
+        ),
+    ] = None,
+) -> None:
+    """Train a corrector on texts and their corrections. If it is stopped, run it again."""
+    if (arch is None) == (start is None):
+        raise InputError("give either --arch, such as --arch birnn, or --from with a model")
+    if paper and start:
+        raise InputError(
+            "--paper goes with --arch; a model given by --from keeps its configuration"
+        )
+    if epochs and minutes is not None:
+        raise InputError("give either --epochs or --minutes")
+    if minutes is not None and not 0 < minutes < float("inf"):
+        raise InputError(f"--minutes must be above 0, not {minutes}")
+    if select and not (dev or dev_source):
+        raise InputError("--select needs a dev set; give --dev")
+    flags = {
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "learning_rate": learning_rate,
+        "seed": seed,
+    }
+    options = dict(map(_assignment, assignments or []))
+    options |= {name: value for name, value in flags.items() if value is not None}
+    check_model_path(output)
+    if start:
+        open_input(start).close()
+    parts = [read_either(corpora[0] if corpora else None, source, reference)]
+    corpus = _joined([*parts, *map(read_corpus, (corpora or [])[1:])])
+    gold = None
+    if dev or dev_source or dev_reference:
+        gold = read_either(dev, dev_source, dev_reference, "--dev", "--dev-")
+    texts = [(part.sources, part.references) for part in (corpus, gold) if part]
+    described = [texts, arch, paper, str(start), select, minutes, sorted(options.items())]
+    fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+    import_tensorflow()
+    from keras_gec.models import load
+    from keras_gec.models.starting import fine_tuning, new_model
+    from keras_gec.training.checkpoint import Progress, checkpoint_path, read_progress
+    from keras_gec.training.distribution import choose_strategy
+    from keras_gec.training.run import Plan, Run
+
+    checkpoint = checkpoint_path(output)
+    state = read_progress(checkpoint) if checkpoint.exists() else None
+    with choose_strategy().scope():
+        if state and state.fingerprint == fingerprint:
+            model = load(checkpoint)
+            say(f"resuming from {checkpoint}, after {state.steps:,} steps")
+        else:
+            model = fine_tuning(start, options) if start else new_model(arch or "", paper, options)
+            if state:
+                say(f"{checkpoint} is from other data or options, so this run starts anew")
+            state = Progress(fingerprint, spares_output=output.exists())
+    tune = not model.paper and "min_confidence" not in options
+    with progress("training", 1) as update:
+        Run(Plan(output, minutes, gold, select or "m2", tune), state, update).train(model, corpus)
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set takes NAME=VALUE, such as units=256, not {text!r}")
+    try:
+        return name.strip().replace("-", "_"), json.loads(value)
+    except ValueError:
+        return name.strip().replace("-", "_"), value
+
+
+def _joined(corpora: list[Corpus]) -> Corpus:
+    """One corpus of the pairs to learn from, since some parts may be tokenized and some not."""
+    pairs = [pair for corpus in corpora for pair in corpus.pairs_to_learn()]
+    return Corpus.from_texts(*zip(*pairs, strict=True), tokenized=False)

@@ -1,0 +1,172 @@
+"""A corrector that runs on a server."""
+
+import time
+from collections.abc import Iterator
+from typing import Any, Self
+
+import grpc
+import tensorflow as tf
+from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
+
+from keras_gec.errors import InputError
+from keras_gec.text.edit import Edit
+from keras_gec.text.interface import MAX_TEXT_BYTES, Correcting, Decoding
+
+# The batching configuration that we ship takes requests of up to this many texts.
+_MOST_TEXTS = 128
+# Rows times the longest row. It bounds the request, and the reply, which is padded.
+_MOST_BYTES = 2**18
+_FIRST_PAUSE = 0.2
+_LONGEST_PAUSE = 2.0
+_CHANNEL_OPTIONS = [
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+]
+
+
+class ServingError(ConnectionError):
+    """A request failed. The message says what to do, and `code` is its `grpc.StatusCode`."""
+
+    def __init__(self, message: str, code: grpc.StatusCode | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Client(Correcting):
+    """Has a model's `correct` and `edits`, answered by TF Serving or `keras-gec serve`.
+
+    Threads can share one client. Many texts are sent as several requests.
+
+    Args:
+        address: `HOST:PORT` of the gRPC port.
+        name: The name that the model is served under.
+        version: The version to ask. By default, the newest that is loaded.
+        timeout: The deadline of each request in seconds, with its retries. `None` for none.
+        retries: How often to try again while the server is unavailable.
+        tls: `True` to trust the usual authorities, or `grpc.ssl_channel_credentials(...)`.
+
+    Example:
+        with Client("localhost:8500") as client:
+            client.correct("Tihs is a tset.")
+    """
+
+    def __init__(
+        self,
+        address: str,
+        name: str = "gec",
+        *,
+        version: int | None = None,
+        timeout: float | None = 60.0,
+        retries: int = 4,
+        tls: bool | grpc.ChannelCredentials = False,
+    ) -> None:
+        host, _, port = address.rpartition(":")
+        if not (host and port.isdecimal()) or host.startswith(("http://", "https://")):
+            raise InputError(f"{address!r} is no server's address; write it like localhost:8500")
+        self.address, self.name, self.version = address, name, version
+        self.timeout, self.retries = timeout, retries
+        if tls:
+            credentials = grpc.ssl_channel_credentials() if tls is True else tls
+            self._channel = grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
+        self._stub = prediction_service_pb2_grpc.PredictionServiceStub(self._channel)
+
+    def close(self) -> None:
+        """Closes the connection."""
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _find_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
+        protect = "\n".join(decoding.protect).encode()
+        if len(protect) > MAX_TEXT_BYTES:
+            raise InputError(f"protect is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
+        encoded = [text.encode() for text in texts]
+        found: list[list[Edit]] = [[] for _ in texts]
+        for rows in _requests(list(map(len, encoded)), len(protect)):
+            outputs = self._send(self._request([encoded[row] for row in rows], protect, decoding))
+            fields = ("count", "start", "end", "replacement", "confidence")
+            columns = (tf.make_ndarray(outputs[name]).tolist() for name in fields)
+            for row, count, *padded in zip(rows, *columns, strict=True):
+                found[row] = [
+                    Edit(
+                        start,
+                        end,
+                        texts[row][start:end],
+                        replacement.decode(),
+                        round(confidence, 4),
+                    )
+                    for start, end, replacement, confidence in zip(
+                        *(f[:count] for f in padded), strict=True
+                    )
+                ]
+        return found
+
+    def _request(self, texts: list[bytes], protect: bytes, decoding: Decoding) -> Any:
+        request = predict_pb2.PredictRequest()
+        request.model_spec.name = self.name
+        request.model_spec.signature_name = "edits_in_passes" if decoding.passes else "edits"
+        if self.version is not None:
+            request.model_spec.version.value = self.version
+
+        def column(name: str, dtype: tf.DType) -> Any:
+            tensor = request.inputs[name]
+            tensor.dtype = dtype.as_datatype_enum
+            tensor.tensor_shape.dim.add(size=len(texts))
+            return tensor
+
+        threshold = -1.0 if decoding.min_confidence is None else decoding.min_confidence
+        column("text", tf.string).string_val.extend(texts)
+        column("protect", tf.string).string_val.extend([protect] * len(texts))
+        column("min_confidence", tf.float32).float_val.extend([threshold] * len(texts))
+        if decoding.passes:
+            column("passes", tf.int32).int_val.extend([decoding.passes] * len(texts))
+        return request
+
+    def _send(self, request: Any) -> Any:
+        began, attempt = time.monotonic(), 0
+        while True:
+            left = None if self.timeout is None else self.timeout - (time.monotonic() - began)
+            try:
+                return self._stub.Predict(request, timeout=left).outputs
+            except grpc.RpcError as error:
+                pause = min(_FIRST_PAUSE * 2 ** min(attempt, 8), _LONGEST_PAUSE)
+                late = self.timeout is not None and time.monotonic() - began + pause >= self.timeout
+                if error.code() != grpc.StatusCode.UNAVAILABLE or attempt >= self.retries or late:
+                    raise ServingError(self._explain(error), error.code()) from None
+            time.sleep(pause)
+            attempt += 1
+
+    def _explain(self, error: grpc.RpcError) -> str:
+        model = f"{self.name!r}" + ("" if self.version is None else f", version {self.version}")
+        advice = {
+            grpc.StatusCode.UNAVAILABLE: "cannot be reached; check that the server runs, that "
+            "this is its gRPC port, and that both sides use TLS or neither does",
+            grpc.StatusCode.DEADLINE_EXCEEDED: f"gave no answer in {self.timeout} seconds; "
+            "raise the timeout, or send shorter texts",
+            grpc.StatusCode.NOT_FOUND: f"does not serve {model}; check the name and the version",
+            grpc.StatusCode.INVALID_ARGUMENT: f"refused the request; check that {model} is an "
+            "export of keras-gec",
+            grpc.StatusCode.RESOURCE_EXHAUSTED: "is overloaded or takes only smaller messages; "
+            "send less at a time",
+        }.get(error.code(), f"failed with {error.code().name}; see its log")
+        details = " ".join((error.details() or "").split())[:300]
+        return f"{self.address}: {advice} ({details})"
+
+
+def _requests(sizes: list[int], overhead: int) -> Iterator[list[int]]:
+    """Groups the numbers of texts of like size, so that each request and reply stays small."""
+    rows: list[int] = []
+    for row in sorted(range(len(sizes)), key=sizes.__getitem__):
+        full = len(rows) == _MOST_TEXTS or (len(rows) + 1) * (sizes[row] + overhead) > _MOST_BYTES
+        if rows and full:
+            yield rows
+            rows = []
+        rows.append(row)
+    yield rows

@@ -1,0 +1,98 @@
+"""One version of a model, loaded as TF Serving loads it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+import tensorflow_text  # noqa: F401 (registers ops that an export uses)
+from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
+
+from keras_gec.errors import InputError
+from keras_gec.inference.export import WARM_UP_FILE
+
+
+class Servable:
+    """A SavedModel in a `Session`, warmed up. The session closes with the last reference to it."""
+
+    def __init__(self, version: int, path: Path) -> None:
+        self.version = version
+        with tf.Graph().as_default():
+            self._session = tf.compat.v1.Session()
+            graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
+        # Copies, since a part of a message would keep the whole graph's in memory.
+        self.signatures = {
+            name: type(signature).FromString(signature.SerializeToString())
+            for name, signature in graph.signature_def.items()
+        }
+        if (path / WARM_UP_FILE).exists():
+            for record in tf.data.TFRecordDataset(str(path / WARM_UP_FILE)).as_numpy_iterator():
+                self.predict(
+                    prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+                )
+
+    def predict(self, request: Any) -> Any:
+        """Answers a `PredictRequest`, or raises `InputError`."""
+        name = request.model_spec.signature_name or "serving_default"
+        if name not in self.signatures:
+            known = ", ".join(sorted(n for n in self.signatures if not n.startswith("__")))
+            raise SignatureNotFoundError(f"there is no signature {name!r}; choose from {known}")
+        signature = self.signatures[name]
+        if set(request.inputs) != set(signature.inputs):
+            raise InputError(
+                f"{name} takes the inputs {sorted(signature.inputs)}, not {sorted(request.inputs)}"
+            )
+        wanted = list(request.output_filter or signature.outputs)
+        if not set(wanted) <= set(signature.outputs):
+            raise InputError(f"{name} has the outputs {sorted(signature.outputs)}, not {wanted}")
+        feeds = {
+            info.name: _column(key, request.inputs[key], info)
+            for key, info in signature.inputs.items()
+        }
+        try:
+            values = self._session.run([signature.outputs[key].name for key in wanted], feeds)
+        except tf.errors.InvalidArgumentError as error:
+            raise InputError(_cause(error)) from None
+        response = predict_pb2.PredictResponse()
+        response.model_spec.signature_name = name
+        for key, value in zip(wanted, values, strict=True):
+            _fill(response.outputs[key], value, signature.outputs[key].dtype)
+        return response
+
+
+class SignatureNotFoundError(InputError):
+    """TF Serving gives this mistake a status code of its own."""
+
+
+def _column(name: str, tensor: Any, info: Any) -> np.ndarray:
+    expected = tf.as_dtype(info.dtype)
+    shape = [dimension.size for dimension in tensor.tensor_shape.dim]
+    if tensor.dtype != info.dtype or len(shape) != 1:
+        raise InputError(f"{name} must be a {expected.name} tensor with one dimension, the batch")
+    # A tensor may claim any size and leave its values to be repeated, which would fill the memory.
+    given = len(tensor.string_val) + len(tensor.float_val) + len(tensor.int_val)
+    if not 0 <= shape[0] <= max(given, tensor.ByteSize(), 2**16):
+        raise InputError(f"{name} has the shape {shape} but {given} values")
+    try:
+        return tf.make_ndarray(tensor)
+    except (TypeError, ValueError):
+        raise InputError(f"the values of {name} do not fit its shape, {shape}") from None
+
+
+def _fill(tensor: Any, value: np.ndarray, dtype: int) -> None:
+    # TF Serving answers in these typed fields, and clients read them.
+    tensor.dtype = dtype
+    for size in value.shape:
+        tensor.tensor_shape.dim.add(size=size)
+    field = {"O": tensor.string_val, "f": tensor.float_val, "i": tensor.int_val}[value.dtype.kind]
+    field.extend(value.ravel().tolist())
+
+
+def _cause(error: tf.errors.OpError) -> str:
+    """The graph's own words, without the stack trace that Python adds."""
+    if rule := re.search(r"assertion failed: \[([^\]]*)\]", error.message):
+        return rule[1]
+    if "Invalid formatting on input string" in error.message:
+        return "a text or word list is not UTF-8"
+    return getattr(error.__context__, "message", error.message)[:300]
