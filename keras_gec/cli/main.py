@@ -10,6 +10,7 @@ import typer
 
 from keras_gec import InputError, __version__
 from keras_gec.cli.correct import correct
+from keras_gec.cli.corrupt import corrupt
 from keras_gec.cli.evaluate import evaluate
 from keras_gec.cli.export import export
 from keras_gec.cli.inspect import inspect
@@ -22,6 +23,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(train)
 app.command()(correct)
 app.command()(evaluate)
+app.command()(corrupt)
 app.command()(inspect)
 app.command()(export)
 app.command()(serve)

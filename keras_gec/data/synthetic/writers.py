@@ -1,0 +1,62 @@
+"""Errors made by simulated writers, who each have a language's habits to their own degree."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keras_gec.data.synthetic.language import Language, Rule
+from keras_gec.data.synthetic.page import Page, Slip
+from keras_gec.data.synthetic.source import Errors
+
+_TEXTS_PER_PAGE = 2_000
+_HIGHEST_DEGREE = 6.0
+
+
+class Writers(Errors):
+    """Gives each text to a writer of its own.
+
+    A writer's degree of a habit multiplies the rates of its rules. It is zero for those without
+    the habit. For the rest it averages one, and is the product of their carelessness, which all
+    their habits share, and a draw for that habit.
+    """
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def _corrupt(self, texts: list[str], rng: np.random.Generator) -> list[str]:
+        return [
+            text
+            for start in range(0, len(texts), _TEXTS_PER_PAGE)
+            for text in self._write(texts[start : start + _TEXTS_PER_PAGE], rng)
+        ]
+
+    def _write(self, texts: list[str], rng: np.random.Generator) -> list[str]:
+        page, count = Page(texts, self._language.protect), len(texts)
+        carelessness = rng.gamma(5, 1 / 5, count) * (rng.random(count) >= self._language.flawless)
+        slips: list[Slip] = []
+        for habit in self._language.habits:
+            degrees = carelessness * rng.gamma(3, 1 / 3, count)
+            degrees = degrees.clip(max=_HIGHEST_DEGREE) * (rng.random(count) < habit.writers)
+            for rule in habit.rules:
+                slips += _slips(page, rule, (rule.rate * degrees).clip(max=1), rng)
+        return page.rewritten(slips)
+
+
+def _slips(page: Page, rule: Rule, chances: np.ndarray, rng: np.random.Generator) -> Iterator[Slip]:
+    """Yields a rule's errors, given their chance in each text.
+
+    The dice are thrown before the pattern is tried, so a rare error costs next to nothing.
+    """
+    highest = chances.max()
+    if not highest or not len(places := page.places(rule)):
+        return
+    if highest < 0.2:  # Thinning first saves a throw for each place.
+        drawn = rng.choice(len(places), rng.binomial(len(places), highest), replace=False)
+        places, chances = places[drawn], chances / highest
+    places = places[rng.random(len(places)) < chances[page.owners[places]]]
+    match_at, text = rule.in_context.match, page.text
+    # By default `regex` frees the interpreter lock at each call, and then waits to get it back.
+    matches = [match for at in places.tolist() if (match := match_at(text, at, None, False))]
+    for match, throw in zip(matches, rng.random(len(matches)).tolist(), strict=True):
+        spellings = rule.spellings(match)
+        yield match.start(), match.end(), spellings[int(throw * len(spellings))]
