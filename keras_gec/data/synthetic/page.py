@@ -51,7 +51,8 @@ class Page:
         allowed = (ends > starts) & (protected[starts] == protected[ends])
         allowed &= ~self._marks.take(ends, mode="clip")
         order = np.argsort(starts, kind="stable")
-        text, done, pieces = self.text, 0, []
+        text, done = self.text, 0
+        pieces: list[str] = []
         lengths, order = self._lengths.tolist(), order[allowed[order]]
         for index, owner in zip(order.tolist(), self.owners[starts[order]].tolist(), strict=True):
             start, end, written = slips[index]
