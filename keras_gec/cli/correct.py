@@ -12,11 +12,14 @@ import typer
 
 from keras_gec.cli import decoding
 from keras_gec.cli.progress import progress
+from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct_pieces
 from keras_gec.documents.pieces import Piece, each_line, paragraphs
+from keras_gec.errors import InputError
 from keras_gec.files import check_writable, open_input, replacing
 from keras_gec.reports.diff import as_diff
 from keras_gec.reports.formats import as_json, as_m2, as_text
+from keras_gec.text.interface import Correcting
 
 _STDIN = Path("-")
 
@@ -29,13 +32,18 @@ class Format(StrEnum):
 
 
 def correct(
-    model: Annotated[
-        str, typer.Option("--model", "-m", metavar="MODEL", help="A .keras file from train.")
-    ],
     files: Annotated[
         list[Path] | None,
         typer.Argument(metavar="FILE", help="UTF-8 text. By default, standard input."),
     ] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", metavar="MODEL", help="A .keras file from train.")
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Ask this gRPC server instead.")
+    ] = None,
+    name: Annotated[str, typer.Option(metavar="N", help="The model's name on the server.")] = "gec",
+    tls: Annotated[bool, typer.Option("--tls", help="Reach the server over TLS.")] = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="Write here, whole or not at all."),
@@ -54,12 +62,14 @@ def correct(
     passes: decoding.Passes = None,
 ) -> None:
     """Correct text files, or standard input."""
+    if (model is None) == (server is None):
+        raise InputError("give either -m with a model, or --server with HOST:PORT")
     files = list(dict.fromkeys(files or [_STDIN]))
     options = decoding.decoding_options(min_confidence, protect, kinds, passes)
     total = _check_inputs(files)
     if output:
         check_writable(output)
-    corrector = decoding.load_model(model)
+    corrector = decoding.load_model(model) if model else _connect(server or "", name, tls)
 
     typed = _STDIN in files and sys.stdin.isatty()
     corrections = correct_pieces(
@@ -84,6 +94,13 @@ def correct(
             destination.write(text.encode(errors="surrogateescape"))
             if on_terminal:
                 destination.flush()
+
+
+def _connect(address: str, name: str, tls: bool) -> Correcting:
+    import_tensorflow()  # tensorflow-serving-api's messages are made of TensorFlow's.
+    from keras_gec.serving import Client
+
+    return Client(address, name, tls=tls)
 
 
 def _check_inputs(files: list[Path]) -> int | None:

@@ -11,7 +11,7 @@ from keras_gec.cli.corpora import read_either
 from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
 from keras_gec.cli.quiet import import_tensorflow
-from keras_gec.data import Corpus, read_corpus
+from keras_gec.data import Corpus, read_clean, read_corpus, read_errors
 from keras_gec.errors import InputError
 from keras_gec.files import check_model_path, open_input
 
@@ -60,6 +60,16 @@ def train(
         int | None,
         typer.Option(metavar="N", min=0, max=2**31 - 1, help="Repeats a run of --epochs."),
     ] = None,
+    errors: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LANG",
+            help="Take the files as clean text, and make the errors of a language or a corpus.",
+        ),
+    ] = None,
+    mixed_precision: Annotated[
+        bool, typer.Option("--mixed-precision", help="Compute in 16 bits, which suits a GPU.")
+    ] = False,
     assignments: Annotated[
         list[str] | None,
         typer.Option(
@@ -91,25 +101,39 @@ def train(
     check_model_path(output)
     if start:
         open_input(start).close()
-    parts = [read_either(corpora[0] if corpora else None, source, reference)]
-    corpus = _joined([*parts, *map(read_corpus, (corpora or [])[1:])])
+    data: Corpus | list[str]
+    if errors is None:
+        parts = [read_either(corpora[0] if corpora else None, source, reference)]
+        data, source_of_errors = _joined([*parts, *map(read_corpus, (corpora or [])[1:])]), None
+    elif corpora and not source and not reference:
+        source_of_errors, data = read_errors(errors), read_clean(*corpora)
+    else:
+        raise InputError("--errors goes with files of clean text, not --source and --reference")
     gold = None
     if dev or dev_source or dev_reference:
         gold = read_either(dev, dev_source, dev_reference, "--dev", "--dev-")
-    texts = [(part.sources, part.references) for part in (corpus, gold) if part]
-    described = [texts, arch, paper, str(start), select, minutes, sorted(options.items())]
+    texts = [
+        (part.sources, part.references) if isinstance(part, Corpus) else part
+        for part in (data, gold)
+    ]
+    described = [texts, errors, arch, paper, str(start), select, minutes, sorted(options.items())]
     fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     import_tensorflow()
     from keras_gec.models import load
     from keras_gec.models.starting import fine_tuning, new_model
     from keras_gec.training.checkpoint import Progress, checkpoint_path, read_progress
-    from keras_gec.training.distribution import choose_strategy
+    from keras_gec.training.distribution import choose_strategy, has_workers, use_mixed_precision
     from keras_gec.training.run import Plan, Run
 
     checkpoint = checkpoint_path(output)
     state = read_progress(checkpoint) if checkpoint.exists() else None
-    with choose_strategy().scope():
+    strategy = choose_strategy()
+    if has_workers(strategy):  # They must draw the same batches.
+        options.setdefault("seed", int(fingerprint[:7], 16))
+    if mixed_precision:
+        use_mixed_precision()
+    with strategy.scope():
         if state and state.fingerprint == fingerprint:
             model = load(checkpoint)
             say(f"resuming from {checkpoint}, after {state.steps:,} steps")
@@ -120,7 +144,9 @@ def train(
             state = Progress(fingerprint, spares_output=output.exists())
     tune = not model.paper and "min_confidence" not in options
     with progress("training", 1) as update:
-        Run(Plan(output, minutes, gold, select or "m2", tune), state, update).train(model, corpus)
+        Run(Plan(output, minutes, gold, select or "m2", tune), state, update).train(
+            model, data, source_of_errors
+        )
 
 
 def _assignment(text: str) -> tuple[str, Any]:

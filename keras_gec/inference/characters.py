@@ -9,8 +9,8 @@ import numpy as np
 import tensorflow as tf
 
 from keras_gec.inference import arrays
+from keras_gec.text.characters import SEPARATOR
 
-SEPARATOR = -1
 SPACE = ord(" ")
 
 # Later planes hold no letters.

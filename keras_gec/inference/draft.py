@@ -6,7 +6,8 @@ import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.changes import Changes, compose, widen
-from keras_gec.inference.characters import SEPARATOR, Tokens, flatten, substrings
+from keras_gec.inference.characters import Tokens, flatten, substrings
+from keras_gec.text.characters import SEPARATOR
 
 
 class Edits(NamedTuple):

@@ -8,8 +8,9 @@ import tensorflow_text
 
 from keras_gec.errors import InputError
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SEPARATOR, Tokens, flatten, substrings, text_at
+from keras_gec.inference.characters import Tokens, flatten, substrings, text_at
 from keras_gec.inference.view import View
+from keras_gec.text.characters import SEPARATOR
 
 _SUFFIXES = (
     "com|org|net|edu|gov|io|dev|py|js|ts|rs|sh|cpp|java|html?|css|json|xml|ya?ml|toml|cfg|ini"

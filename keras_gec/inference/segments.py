@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SEPARATOR, Kind
+from keras_gec.inference.characters import Kind
 from keras_gec.inference.view import View
+from keras_gec.text.characters import SEPARATOR
 
 
 class Segments(NamedTuple):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SEPARATOR, SPACE, Kind, Tokens, kinds_of
+from keras_gec.inference.characters import SPACE, Kind, Tokens, kinds_of
+from keras_gec.text.characters import SEPARATOR
 
 
 @dataclass(frozen=True)

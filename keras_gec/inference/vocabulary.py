@@ -10,8 +10,9 @@ import numpy as np
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SEPARATOR, flatten
+from keras_gec.inference.characters import flatten
 from keras_gec.inference.view import View
+from keras_gec.text.characters import SEPARATOR
 
 # Ids that characters and words share. `EDGE` is a paragraph's edge, and an answer's end mark.
 PADDING, UNKNOWN, EDGE = range(3)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import keras
 import tensorflow as tf
@@ -26,8 +26,8 @@ class Corrector(Correcting, keras.Model):
     """A Keras model that maps text to text. A subclass implements `_revise`.
 
     Args:
-        min_confidence: The least probability of an edit that is made.
-        passes: How many times a text is corrected, unless a pass changes nothing.
+        min_confidence: The least probability of an edit that is made. Each class has a default.
+        passes: The most times that a paragraph is corrected. One that a pass leaves alone is done.
         protected_patterns: Regular expressions, in RE2 syntax, whose matches never change. By
             default they match code, URLs, addresses, paths, numbers, @names, #tags and
             {placeholders}.
@@ -35,17 +35,19 @@ class Corrector(Correcting, keras.Model):
     All three are also attributes that can be set, and are saved with the model.
     """
 
+    default_confidence: ClassVar[float] = 0.5
+
     def __init__(
         self,
         *,
-        min_confidence: float = 0.5,
-        passes: int = 1,
+        min_confidence: float | None = None,
+        passes: int = 3,
         protected_patterns: Sequence[str] = DEFAULT_PATTERNS,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         Decoding(min_confidence, passes=passes)  # checks their ranges
-        self.min_confidence = min_confidence
+        self.min_confidence = self.default_confidence if min_confidence is None else min_confidence
         self.passes = passes
         self.protected_patterns = protected_patterns
 

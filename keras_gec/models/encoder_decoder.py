@@ -72,6 +72,8 @@ class EncoderDecoderCorrector(GeneratingCorrector):
     )
     paper_settings = thesis_settings(units=100, num_layers=4, epochs=10)
     context = 1
+    # Its slips in copying are more confident than the other models' mistakes.
+    default_confidence = 0.85
 
     def _make_network(self) -> keras.Model:
         return EncoderDecoderNetwork(self.vocabulary, self.settings, self.paper).built_now()

@@ -70,7 +70,9 @@ class NeuralCorrector(Trainer, Corrector):
     @classmethod
     def from_paper(cls, **kwargs: Any) -> Self:
         """The model as the thesis describes it. It makes every edit, however unsure."""
-        return cls(**{"paper": True, "min_confidence": 0.0, "protected_patterns": (), **kwargs})
+        return cls(
+            paper=True, **{"min_confidence": 0.0, "passes": 1, "protected_patterns": (), **kwargs}
+        )
 
     def _make_network(self) -> keras.Model:
         """A built model from `training.batches.INPUTS` to `(batch, steps, choices)`."""
@@ -118,7 +120,6 @@ class NeuralCorrector(Trainer, Corrector):
             self.settings.segment_length,
             self._context,
             self._targets,
-            variation=self.settings.variation,
             word_dropout=self.settings.dropout,
             sum_over_text=self.paper,
         )

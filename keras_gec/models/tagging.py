@@ -15,8 +15,8 @@ from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
 from keras_gec.layers.sequences import Tensor
 from keras_gec.models.features import CharacterFeatures
 from keras_gec.models.neural import NeuralCorrector
+from keras_gec.text.characters import Alignment
 from keras_gec.training import targets
-from keras_gec.training.alignment import Alignment
 
 # The most labels that one corpus adds to a model's.
 _MOST_LABELS = 256

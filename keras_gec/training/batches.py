@@ -1,7 +1,7 @@
 """From pairs of texts to batches for Keras."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -11,7 +11,8 @@ import tensorflow as tf
 from keras_gec.inference.segments import Segments, cut
 from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import EDGE, PADDING, UNKNOWN, Vocabulary
-from keras_gec.training.alignment import Alignment
+from keras_gec.text.characters import Alignment, flatten
+from keras_gec.training.pairs import Pairs
 from keras_gec.training.targets import UNSCORED, Examples, Targets, rows
 from keras_gec.training.variation import Variation
 
@@ -20,6 +21,8 @@ Batch: TypeAlias = tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]
 # Segments are sorted by length within pools of this many batches: little padding, yet new
 # company in each epoch.
 _POOL = 32
+# A corpus is prepared in parts of this size, each while the one before it is being learned.
+_CHARACTERS_IN_A_PART = 250_000
 _MATRIX = tf.TensorSpec((None, None), tf.int32)
 INPUTS = {
     "characters": _MATRIX,
@@ -39,7 +42,6 @@ class Recipe:
         segment_length: The most characters to correct in one example.
         context: The most characters to read on each side of those.
         targets: Makes the outputs that it should learn.
-        variation: The share of pairs that `Variation` rewrites in each epoch.
         word_dropout: The share of words that read as unknown.
         sum_over_text: Whether the loss is a mean over segments, rather than over positions.
     """
@@ -48,13 +50,12 @@ class Recipe:
     segment_length: int
     context: int
     targets: Callable[[Examples], Targets]
-    variation: float = 0.0
     word_dropout: float = 0.0
     sum_over_text: bool = False
 
 
 @dataclass(frozen=True)
-class _Epoch:
+class _Part:
     features: dict[str, np.ndarray]
     segments: Segments
     targets: Targets
@@ -69,16 +70,16 @@ class Batches:
 
     def __init__(
         self,
-        sources: Sequence[str],
-        references: Sequence[str],
+        pairs: Pairs,
         recipe: Recipe,
         batch_size: int,
         replicas: int = 1,
         seed: int = 0,
         shuffle: bool = True,
+        variation: Variation | None = None,
     ) -> None:
         self._recipe, self._batch_size, self._replicas = recipe, batch_size, replicas
-        self._seed, self._shuffle = seed, shuffle
+        self._seed, self._shuffle, self._variation = seed, shuffle, variation
 
         @tf.function(input_signature=[tf.TensorSpec([None], tf.int32)] * 2, autograph=False)
         def read(source: tf.Tensor, target: tf.Tensor) -> tuple[dict, Segments, tf.Tensor]:
@@ -91,10 +92,10 @@ class Batches:
             )
 
         self._read = read
-        self._as_written = self._prepare(sources, references)
-        self._variation = Variation(sources, references) if recipe.variation else None
-        self.segment_count = len(self._as_written.segments.start)
-        self.steps_per_epoch = -(-self.segment_count // batch_size)
+        self._parts = pairs.parts(_CHARACTERS_IN_A_PART, seed) if shuffle else [pairs]
+        self._sizes = [len(read(flatten(part.sources), [])[1].start) for part in self._parts]
+        self._steps = [-(-size // batch_size) for size in self._sizes]
+        self.steps_per_epoch = sum(self._steps)
 
     def dataset(self, first_step: int = 0) -> tf.data.Dataset:
         """The stream from `first_step` on."""
@@ -112,45 +113,49 @@ class Batches:
 
     def stream(self, first_step: int = 0) -> Iterator[Batch]:
         first_epoch, skipped = divmod(first_step, self.steps_per_epoch)
-        for number in itertools.count(first_epoch):
-            rng = np.random.default_rng([self._seed, number])
-            epoch = self._as_written
-            if self._variation:
-                epoch = self._prepare(*self._variation.draw(self._recipe.variation, rng))
-            for step, chosen in list(enumerate(self._bucket(epoch.segments, rng)))[skipped:]:
-                yield self._batch(
-                    epoch, chosen, np.random.default_rng([self._seed, number, step + 1])
-                )
-            skipped = 0
+        for epoch in itertools.count(first_epoch):
+            for number, steps in enumerate(self._steps):
+                if skipped < steps:
+                    yield from self._part(epoch, number, skipped)
+                skipped = max(skipped - steps, 0)
 
-    def _prepare(self, sources: Sequence[str], references: Sequence[str]) -> _Epoch:
-        alignment = Alignment.of(sources, references)
+    def _part(self, epoch: int, number: int, skipped: int) -> Iterator[Batch]:
+        rng = np.random.default_rng([self._seed, epoch, number])
+        pairs = self._parts[number]
+        part = self._prepare(self._variation.draw(pairs, rng) if self._variation else pairs)
+        buckets = self._bucket(part.segments, self._sizes[number], rng)
+        for step in range(skipped, len(buckets)):
+            rng = np.random.default_rng([self._seed, epoch, number, step + 1])
+            yield self._batch(part, buckets[step], rng)
+
+    def _prepare(self, pairs: Pairs) -> _Part:
+        alignment = Alignment.of(pairs.sources, pairs.references)
         tensors = self._read(alignment.source, alignment.target)
         features, segments, target_ids = tf.nest.map_structure(np.asarray, tensors)
-        return _Epoch(features, segments, self._recipe.targets(Examples(alignment, target_ids)))
+        return _Part(features, segments, self._recipe.targets(Examples(alignment, target_ids)))
 
-    def _bucket(self, segments: Segments, rng: np.random.Generator) -> list[np.ndarray]:
+    def _bucket(self, segments: Segments, size: int, rng: np.random.Generator) -> list[np.ndarray]:
         order = rng.permutation(len(segments.start)) if self._shuffle else segments.start.argsort()
         # Varied texts are cut into a few more or fewer segments, but epochs keep one length.
-        order = np.resize(order, self.segment_count)
+        order = np.resize(order, size)
         pools = np.arange(len(order)) // (_POOL * self._batch_size)
         order = order[np.lexsort(((segments.first - segments.last)[order], pools))]
         batches = np.split(order, range(self._batch_size, len(order), self._batch_size))
         return [batches[i] for i in rng.permutation(len(batches))] if self._shuffle else batches
 
-    def _batch(self, epoch: _Epoch, chosen: np.ndarray, rng: np.random.Generator) -> Batch:
+    def _batch(self, part: _Part, chosen: np.ndarray, rng: np.random.Generator) -> Batch:
         # Replicas need equal shares, so repeats of the first row, which weigh nothing, fill up.
         filled = np.pad(np.arange(len(chosen)), (0, -len(chosen) % self._replicas))
-        segments = Segments(*(field[chosen[filled]] for field in epoch.segments))
+        segments = Segments(*(field[chosen[filled]] for field in part.segments))
         inputs = {
             name: rows(ids, segments.first, segments.last, PADDING)
-            for name, ids in epoch.features.items()
+            for name, ids in part.features.items()
         }
         dropped = rng.random(self._recipe.vocabulary.word_count) < self._recipe.word_dropout
         inputs["words"][dropped[inputs["words"]] & (inputs["words"] > EDGE)] = UNKNOWN
         inputs["span"] = np.stack([segments.start, segments.end], 1) - segments.first[:, None]
         inputs["seeds"] = rng.integers(2**31, size=len(chosen))[filled]
-        targets = epoch.targets(segments)
+        targets = part.targets(segments)
         scored = targets != UNSCORED
         scored[len(chosen) :] = False
         inputs["targets"] = np.where(targets == UNSCORED, PADDING, targets)

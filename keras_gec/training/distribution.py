@@ -1,15 +1,70 @@
-"""Training on several devices."""
+"""Training on several devices, and on several machines."""
 
+import json
+import os
 from typing import Any
 
+import keras
+import numpy as np
 import tensorflow as tf
+
+from keras_gec.errors import InputError
 
 
 def choose_strategy() -> tf.distribute.Strategy:
-    """`MirroredStrategy` if there are several GPUs."""
+    """Uses the workers that `TF_CONFIG` lists, or else all GPUs. Call it before any operation."""
+    if config := os.environ.get("TF_CONFIG"):
+        _check_cluster(config)
+        return tf.distribute.MultiWorkerMirroredStrategy()
     if len(tf.config.list_logical_devices("GPU")) > 1:
         return tf.distribute.MirroredStrategy()
     return tf.distribute.get_strategy()
+
+
+def _check_cluster(config: str) -> None:
+    try:
+        parsed = json.loads(config)
+        valid = ":" in parsed["cluster"][parsed["task"]["type"]][int(parsed["task"]["index"])]
+    except (ValueError, LookupError, TypeError):
+        valid = False
+    if not valid:
+        raise InputError(
+            'TF_CONFIG must be like {"cluster": {"worker": ["a:2222", "b:2222"]}, '
+            '"task": {"type": "worker", "index": 0}}, with the task in the cluster'
+        )
+
+
+def use_mixed_precision() -> None:
+    """Has new models compute in the 16-bit type that their device has. Weights stay float32."""
+    on_gpu = tf.config.list_physical_devices("GPU")
+    keras.config.set_dtype_policy("mixed_float16" if on_gpu else "mixed_bfloat16")
+
+
+def has_workers(strategy: tf.distribute.Strategy) -> bool:
+    """Whether other processes take part."""
+    replicas = strategy.num_replicas_in_sync
+    return replicas > 1 and replicas > len(strategy.extended.worker_devices)
+
+
+def is_writer(strategy: tf.distribute.Strategy) -> bool:
+    """Whether this is the one process that writes files."""
+    return not has_workers(strategy) or strategy.extended.should_checkpoint
+
+
+def from_all_workers(strategy: tf.distribute.Strategy, *values: float) -> np.ndarray:
+    """A row of `values` from each replica of each worker. All workers must call it together."""
+    row = np.array([values], np.float64)
+    if not has_workers(strategy):
+        return row
+    rows = strategy.experimental_distribute_values_from_function(lambda _: tf.constant(row))
+    return strategy.gather(rows, axis=0).numpy()
+
+
+def as_logs(logs: dict[str, Any]) -> dict[str, Any]:
+    """A step's logs. Across workers Keras averages them over an axis, so they need one."""
+    if has_workers(tf.distribute.get_strategy()):
+        return {name: tf.expand_dims(value, 0) for name, value in logs.items()}
+    return logs
 
 
 def gathered_on_first(gradients: list[Any]) -> list[Any]:

@@ -1,5 +1,7 @@
 """The forms in which `fit` takes its data."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,27 @@ import tensorflow as tf
 
 from keras_gec.data import Corpus
 from keras_gec.errors import InputError
-from keras_gec.training.alignment import as_viewed
+from keras_gec.text.characters import as_viewed
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Sources and their references, as a network views them. None is empty."""
+
+    sources: list[str]
+    references: list[str]
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def take(self, indices: Sequence[int]) -> "Pairs":
+        return Pairs([self.sources[i] for i in indices], [self.references[i] for i in indices])
+
+    def parts(self, characters: int, seed: int) -> list["Pairs"]:
+        """Deals the pairs at random into equal parts of up to about `characters`."""
+        count = min(-(-sum(map(len, self.sources)) // characters), len(self))
+        order = np.random.default_rng(seed).permutation(len(self))
+        return [self.take(sorted(order[first::count].tolist())) for first in range(count)]
 
 
 def as_corpus(x: Any, y: Any = None) -> Corpus:
@@ -20,15 +42,27 @@ def as_corpus(x: Any, y: Any = None) -> Corpus:
         return _read_dataset(x)
     raise InputError(
         "the data must be a Corpus, a tf.data.Dataset of (source, reference) strings, "
-        "or two lists of strings: sources and references"
+        "two lists of strings (sources and references), or a list of clean texts with errors="
     )
 
 
-def usable_pairs(corpus: Corpus) -> tuple[list[str], list[str]]:
-    """The sources and references to learn from, as a network views them."""
+def usable_pairs(corpus: Corpus) -> Pairs:
+    """The pairs to learn from."""
     viewed = (tuple(map(as_viewed, pair)) for pair in corpus.pairs_to_learn())
     pairs = [pair for pair in viewed if all(pair)]
-    return [source for source, _ in pairs], [reference for _, reference in pairs]
+    return Pairs([source for source, _ in pairs], [reference for _, reference in pairs])
+
+
+def clean_pairs(x: Any) -> Pairs:
+    """Each of a list of clean texts as its own source, until errors are made in it."""
+    if isinstance(x, tf.data.Dataset | Corpus):
+        raise InputError("errors are made in clean text; give fit a list of strings")
+    texts = _texts(x)
+    checked = Corpus(texts, tuple((text,) for text in texts)).sources
+    viewed = [text for text in map(as_viewed, checked) if text]
+    if not viewed:
+        raise InputError("there is no text to train on")
+    return Pairs(viewed, viewed)
 
 
 def _texts(values: Any) -> Any:

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import tensorflow as tf
 
-from keras_gec.data import Corpus
+from keras_gec.data import Corpus, Errors
 from keras_gec.errors import InputError
 from keras_gec.training.callbacks import BLEU, GLEU, M2, IMeasure
 from keras_gec.training.checkpoint import Progress, checkpoint_path, write_checkpoint
+from keras_gec.training.distribution import from_all_workers, is_writer
 from keras_gec.training.schedule import Schedule
 from keras_gec.training.threshold import best_threshold
 from keras_gec.training.trainer import Trainer
@@ -22,6 +24,7 @@ from keras_gec.training.trainer import Trainer
 _log = logging.getLogger("keras_gec")
 _SECONDS_BETWEEN_CHECKPOINTS = 30
 _CHECKS_IN_A_TIMED_RUN = 10
+_LOST_WORKER = tf.errors.UnavailableError, tf.errors.AbortedError, tf.errors.CancelledError
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,15 @@ class Run(keras.callbacks.Callback):
         self._saved = progress.seconds
         self._interrupted = False
 
-    def train(self, model: Trainer, corpus: Corpus) -> None:
+    def train(self, model: Trainer, data: Corpus | list[str], errors: Errors | None) -> None:
         """Writes the model. Raises `KeyboardInterrupt` after a checkpoint if it is stopped."""
+        starts = from_all_workers(model.distribute_strategy, self._progress.steps, model.seed)
+        if (starts != starts[0]).any():
+            raise InputError(
+                "the workers differ in their data, options or checkpoint; give each the same "
+                "command, with an output in a folder that they share"
+            )
+        self._writes = is_writer(model.distribute_strategy)
         for score in self._scores.values():
             score.set_model(model)
         schedule = Schedule(
@@ -67,14 +77,21 @@ class Run(keras.callbacks.Callback):
         )
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
-            model.fit(corpus, epochs=sys.maxsize, verbose=0, callbacks=[schedule, self])
+            model.fit(
+                data, errors=errors, epochs=sys.maxsize, verbose=0, callbacks=[schedule, self]
+            )
+        except _LOST_WORKER as error:
+            raise ConnectionError(
+                "a worker was lost; run the same command on every worker to resume"
+            ) from error
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
         if self._share() < 1:
             _log.info(f"stopped at {self._share():.0%}; the same command resumes")
             raise KeyboardInterrupt
-        self._finish()
+        if self._writes:
+            self._finish()
 
     def on_train_begin(self, logs: Any = None) -> None:
         _log.info(f"training {self.model.count_params():,} weights, {self._epoch:,} steps an epoch")
@@ -87,7 +104,14 @@ class Run(keras.callbacks.Callback):
             raise InputError("the loss is no longer a number; lower --learning-rate")
         # The first step builds the graph, so the clock starts after it.
         self._began = self._began or time.monotonic() - progress.seconds
-        progress.seconds = time.monotonic() - self._began
+        # Workers go by one clock and stop together, so that each takes the same steps.
+        progress.seconds, interrupted = (
+            from_all_workers(
+                self.model.distribute_strategy, time.monotonic() - self._began, self._interrupted
+            )
+            .max(0)
+            .tolist()
+        )
         progress.steps += 1
         epochs = progress.steps / self._epoch
         self._report(self._share(), f"epoch {epochs:.1f}, loss {logs['loss']:.4f}")
@@ -98,12 +122,12 @@ class Run(keras.callbacks.Callback):
             progress.checks = checks
             self._check(epochs)
         due = progress.seconds - self._saved >= _SECONDS_BETWEEN_CHECKPOINTS
-        if self._share() < 1 and (due or self._interrupted):
+        if self._writes and self._share() < 1 and (due or interrupted):
             self._saved = progress.seconds
             write_checkpoint(checkpoint_path(self._plan.output), self.model, progress)
             if not progress.spares_output:
                 self._save_best()
-        self.model.stop_training = self._interrupted or self._share() >= 1
+        self.model.stop_training = bool(interrupted) or self._share() >= 1
 
     @property
     def _epoch(self) -> int:
@@ -150,7 +174,8 @@ class Run(keras.callbacks.Callback):
         if plan.dev and plan.tune:
             model.set_weights(self._progress.best_weights)
             metric = self._scores[plan.select].metric
-            model.min_confidence, score = best_threshold(model, plan.dev, metric)
+            model.min_confidence = best_threshold(model, plan.dev, metric)
+            score = metric.score(model, plan.dev).score
             _log.info(
                 f"min_confidence {model.min_confidence} is best on dev: {metric.label} {score:.2f}"
             )

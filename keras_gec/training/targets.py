@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from keras_gec.inference.characters import SEPARATOR
 from keras_gec.inference.edit_labels import KEEP, OTHER, RESERVED_LABELS
 from keras_gec.inference.segments import Segments
 from keras_gec.inference.vocabulary import EDGE, PADDING, EditLabel
-from keras_gec.training.alignment import Alignment, to_text
+from keras_gec.text.characters import SEPARATOR, Alignment, to_text
 
 UNSCORED = -1
 # Takes a batch of segments and returns their targets, `(batch, steps)`, padded with `UNSCORED`.

@@ -8,9 +8,10 @@ from keras_gec.text.interface import Correcting
 _THRESHOLDS = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99)
 
 
-def best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> tuple[float, float]:
-    """Returns the threshold that scores best, and its score. Of several, the middle one."""
-    found = model.edits(gold.sources, min_confidence=0, tokenized=gold.tokenized)
+def best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:
+    """Returns the threshold that scores best. Of several, the middle one."""
+    # One pass, since what a later one proposes depends on the threshold of the first.
+    found = model.edits(gold.sources, min_confidence=0, passes=1, tokenized=gold.tokenized)
     scores = {}
     for threshold in _THRESHOLDS:
         answers = [
@@ -20,4 +21,4 @@ def best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> tuple[flo
         scores[threshold] = metric.score(answers, gold).score
     best = max(scores.values())
     tied = [threshold for threshold, score in scores.items() if score == best]
-    return tied[len(tied) // 2], best
+    return tied[len(tied) // 2]

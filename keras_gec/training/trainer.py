@@ -5,16 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
+from keras_gec.data import Corpus, read_errors
 from keras_gec.errors import InputError
 from keras_gec.training.batches import Batches, Recipe
 from keras_gec.training.callbacks import scores_first
-from keras_gec.training.distribution import gathered_on_first
-from keras_gec.training.pairs import as_corpus, usable_pairs
+from keras_gec.training.distribution import as_logs, gathered_on_first
+from keras_gec.training.pairs import Pairs, as_corpus, clean_pairs, usable_pairs
 from keras_gec.training.schedule import Schedule, rate_factor
+from keras_gec.training.variation import Variation
 
 _LOSS = "sparse_categorical_crossentropy"
+_CHARACTERS_FOR_A_VOCABULARY = 16_000_000
 _SET_THE_RATE = keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau, Schedule
 
 
@@ -53,8 +57,12 @@ class Trainer(keras.Model):
         return config and {**config, "scheduled": self._scheduled}
 
     def compile_from_config(self, config: dict[str, Any]) -> None:
-        super().compile_from_config({key: config[key] for key in config.keys() - {"scheduled"}})
-        self._scheduled = config["scheduled"]
+        arguments = keras.saving.deserialize_keras_object(config)
+        scheduled = arguments.pop("scheduled")
+        self.compile(**arguments)
+        self._scheduled = scheduled
+        if self.built:
+            self.optimizer.build(self.trainable_variables)
 
     def rate_share(self, progress: float, epoch: int) -> float:
         """The share of the peak rate to use, in `epoch`, with `progress` of the run done."""
@@ -71,9 +79,13 @@ class Trainer(keras.Model):
         validation_split: float = 0.0,
         validation_data: Any = None,
         shuffle: bool = True,
+        errors: Any = None,
         **kwargs: Any,
     ) -> keras.callbacks.History:
         """Trains on a `Corpus`, on sources and references, or on a dataset of such pairs.
+
+        With `errors` it trains on a list of clean texts, in which it makes new errors in each
+        epoch. That is an `Errors`, or what `data.read_errors` takes.
 
         It first learns the vocabulary, or grows it. If the model is not compiled it compiles it,
         and then warms up and lowers the rate over the epochs, unless a callback sets the rate.
@@ -82,7 +94,9 @@ class Trainer(keras.Model):
         """
         if any(kwargs.get(name) is not None for name in ("sample_weight", "class_weight")):
             raise InputError("a corrector takes no weights for its data; repeat a pair instead")
-        sources, references = usable_pairs(as_corpus(x, y))
+        if errors is not None and y is not None:
+            raise InputError("errors are made in clean text, so fit takes no references with them")
+        pairs = usable_pairs(as_corpus(x, y)) if errors is None else clean_pairs(x)
         batch_size = batch_size or self.settings.batch_size
         validation = None
         if validation_data is not None:
@@ -91,22 +105,32 @@ class Trainer(keras.Model):
             )
             validation = usable_pairs(as_corpus(*parts))
         elif validation_split:
-            kept = int(len(sources) * (1 - validation_split))
-            if not 0 < kept < len(sources):
+            kept = int(len(pairs) * (1 - validation_split))
+            if not 0 < kept < len(pairs):
                 raise InputError(f"validation_split={validation_split} leaves one side no pairs")
-            validation = sources[kept:], references[kept:]
-            sources, references = sources[:kept], references[:kept]
+            pairs, validation = pairs.take(range(kept)), pairs.take(range(kept, len(pairs)))
 
-        self._prepare(sources, references)
+        variation, sample = None, pairs
+        if errors is not None:
+            variation = Variation(read_errors(errors), 1)
+            rng = np.random.default_rng(self.seed)
+            sample = variation.draw(pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0], rng)
+            if validation and validation_data is None:
+                validation = variation.draw(validation, rng)
+        elif self.settings.variation:
+            corpus = Corpus.from_texts(pairs.sources, pairs.references, tokenized=False)
+            variation = Variation(read_errors(corpus), self.settings.variation)
+
+        self._prepare(sample.sources, sample.references)
         replicas = self.distribute_strategy.num_replicas_in_sync
         batches = Batches(
-            sources, references, self._recipe(), batch_size, replicas, self.seed, shuffle
+            pairs, self._recipe(), batch_size, replicas, self.seed, shuffle, variation
         )
         epochs = self.settings.epochs if epochs is None else epochs
         steps = kwargs["steps_per_epoch"] = kwargs.get("steps_per_epoch") or batches.steps_per_epoch
         if validation:
             held_out = self._fixed_batches(
-                *validation, kwargs.pop("validation_batch_size", None) or batch_size
+                validation, kwargs.pop("validation_batch_size", None) or batch_size
             )
             kwargs["validation_steps"] = kwargs.get("validation_steps") or held_out.steps_per_epoch
             kwargs["validation_data"] = held_out.dataset().take(kwargs["validation_steps"]).repeat()
@@ -141,7 +165,7 @@ class Trainer(keras.Model):
         if not self.compiled:
             self.compile()
         pairs = usable_pairs(as_corpus(x, y))
-        batches = self._fixed_batches(*pairs, batch_size or self.settings.batch_size)
+        batches = self._fixed_batches(pairs, batch_size or self.settings.batch_size)
         kwargs["steps"] = kwargs.get("steps") or batches.steps_per_epoch
         return super().evaluate(batches.dataset(), **kwargs)
 
@@ -157,7 +181,10 @@ class Trainer(keras.Model):
         self.optimizer.apply(gathered_on_first(gradients), self.trainable_weights)
         # Keras has divided the loss among the replicas, and each of them counts it.
         self._loss_tracker.update_state(loss * self.distribute_strategy.num_replicas_in_sync)
-        return self.compute_metrics(inputs, targets, probabilities, weights)
+        return as_logs(self.compute_metrics(inputs, targets, probabilities, weights))
+
+    def test_step(self, data: Any) -> dict[str, Any]:
+        return as_logs(super().test_step(data))
 
     def _prepare(self, sources: Sequence[str], references: Sequence[str]) -> None:
         """Leaves the network and the optimizer built for these texts."""
@@ -171,10 +198,10 @@ class Trainer(keras.Model):
             if not self.optimizer.built:
                 self.optimizer.build(self.trainable_variables)
 
-    def _fixed_batches(self, sources: list[str], references: list[str], batch_size: int) -> Batches:
-        recipe = replace(self._recipe(), variation=0.0, word_dropout=0.0)
+    def _fixed_batches(self, pairs: Pairs, batch_size: int) -> Batches:
+        recipe = replace(self._recipe(), word_dropout=0.0)
         replicas = self.distribute_strategy.num_replicas_in_sync
-        return Batches(sources, references, recipe, batch_size, replicas, shuffle=False)
+        return Batches(pairs, recipe, batch_size, replicas, shuffle=False)
 
     def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
         """Keras would build here from the mean of the replicas' batches, which means nothing for

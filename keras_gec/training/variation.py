@@ -1,55 +1,33 @@
-"""New sources for a corpus's references, so that each epoch shows the network something new."""
+"""New sources for references, so that each epoch shows the network something new."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from keras_gec.inference.characters import SEPARATOR
-from keras_gec.training.alignment import Alignment, as_viewed, to_text
+from keras_gec.data.synthetic.source import Errors
+from keras_gec.text.characters import as_viewed
+from keras_gec.training.pairs import Pairs
 
-# Among varied pairs, the share whose source is the reference itself.
-_CLEAN = 0.2
-# Among those, the share cut to a few words, so that a heading needs no full stop.
-_FRAGMENT = 0.2
+# The share of varied pairs that are cut to a few words, so that a heading needs no full stop.
+_FRAGMENT = 0.04
 _FRAGMENT_WORDS = 5
 
 
+@dataclass(frozen=True)
 class Variation:
-    """Writes references as the corpus's writers might have.
+    """Gives `share` of the pairs a source that `errors` makes from their reference."""
 
-    Each character is written as some writer wrote it between the same two neighbours. So the
-    kinds and rates of error are the corpus's own, but they fall on other words.
-    """
+    errors: Errors
+    share: float
 
-    def __init__(self, sources: Sequence[str], references: Sequence[str]) -> None:
-        self._sources, self._references = sources, references
-        self._writing = Alignment.of(references, sources)
-        codes = self._writing.source.astype(np.int64) + 1
-        contexts = np.roll(codes, 1) << 42 | codes << 21 | np.roll(codes, -1)
-        _, self._context, self._counts = np.unique(
-            contexts, return_inverse=True, return_counts=True
-        )
-        self._by_context = np.argsort(self._context, kind="stable")
-        self._firsts = np.cumsum(self._counts) - self._counts
-
-    def draw(self, share: float, rng: np.random.Generator) -> tuple[list[str], list[str]]:
-        """Returns sources and references, with `share` of the pairs varied."""
-        sources, references = list(self._sources), list(self._references)
-        imitations = self._imitate(rng)
-        for index in np.flatnonzero(rng.random(len(sources)) < share):
-            chance = rng.random()
-            if chance < _CLEAN * _FRAGMENT:
-                words = references[index].split(" ")[: rng.integers(_FRAGMENT_WORDS) + 1]
-                references[index] = " ".join(words)
-            imitation = as_viewed(imitations[index]) if chance >= _CLEAN else ""
-            sources[index] = imitation or references[index]
-        return sources, references
-
-    def _imitate(self, rng: np.random.Generator) -> list[str]:
-        choices = rng.integers(self._counts[self._context])
-        models = self._by_context[self._firsts[self._context] + choices]
-        start, end = self._writing.offsets[models], self._writing.offsets[models + 1]
-        sizes = end - start
-        positions = np.repeat(end - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-        codes = self._writing.target[positions]
-        return to_text(np.where(codes == SEPARATOR, ord("\n"), codes)).split("\n")[1:-1]
+    def draw(self, pairs: Pairs, rng: np.random.Generator) -> Pairs:
+        sources, references = list(pairs.sources), list(pairs.references)
+        chances = rng.random(len(sources))
+        for index in np.flatnonzero(chances < self.share * _FRAGMENT):
+            words = references[index].split(" ")[: rng.integers(_FRAGMENT_WORDS) + 1]
+            references[index] = " ".join(words)
+        varied = np.flatnonzero(chances < self.share).tolist()
+        written = self.errors.corrupt([references[i] for i in varied], int(rng.integers(2**31)))
+        for index, text in zip(varied, written, strict=True):
+            sources[index] = as_viewed(text) or references[index]
+        return Pairs(sources, references)

@@ -1,4 +1,4 @@
-"""Character alignments of many pairs, as flat arrays."""
+"""Many texts as one array of code points, and their alignment character by character."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,16 +7,13 @@ from typing import Self
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.inference.characters import SEPARATOR
+# Stands between texts, and between paragraphs, in an array of code points.
+SEPARATOR = -1
 
 
 def as_viewed(text: str) -> str:
     """The text as one paragraph with single spaces, which is its own `View`."""
     return " ".join(text.replace("\ufeff", " ").split())
-
-
-def to_codes(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
 def to_text(codes: np.ndarray) -> str:
@@ -45,7 +42,7 @@ class Alignment:
     @classmethod
     def of(cls, sources: Sequence[str], targets: Sequence[str]) -> Self:
         """Aligns texts that are `as_viewed` and not empty."""
-        source, target = _flatten(sources), _flatten(targets)
+        source, target = flatten(sources), flatten(targets)
         deletions, insertions = [], []
         first = 1
         for one, other in zip(sources, targets, strict=True):
@@ -66,6 +63,7 @@ class Alignment:
         return np.flatnonzero(self.deleted | replaced | (np.diff(self.offsets) != 1))
 
 
-def _flatten(texts: Sequence[str]) -> np.ndarray:
-    codes = to_codes("\n".join(["", *texts, ""]))
+def flatten(texts: Sequence[str]) -> np.ndarray:
+    """The code points of single lines, with `SEPARATOR` before, between and after them."""
+    codes = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le"), np.int32)
     return np.where(codes == ord("\n"), SEPARATOR, codes).astype(np.int32)
