@@ -1,7 +1,13 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+# Tests run side by side on small networks, which more threads only slow down.
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +17,17 @@ def data_dir():
     if not (folder / "zaebuc").is_dir():
         pytest.skip("KERAS_GEC_DATA does not name a folder of the public corpora")
     return folder
+
+
+@pytest.fixture
+def run_python():
+    """Runs a fresh interpreter, and returns what it printed."""
+
+    def run(*arguments, python=sys.executable, **options):
+        done = subprocess.run(
+            [python, *map(str, arguments)], capture_output=True, text=True, **options
+        )
+        assert done.returncode == 0, done.stderr[-3000:]
+        return done.stdout
+
+    return run

@@ -1,0 +1,180 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from keras_gec import load
+from keras_gec.cli.main import main
+from keras_gec.training.checkpoint import read_progress
+from tests import toy
+
+SMALL = ["--arch", "rnn", "--set", "units=24", "--set", "num_layers=1", "--learning-rate", "0.01"]
+RUN = ["train", "train.tsv", *SMALL, "--batch-size", "15", "--epochs", "8", "--seed", "3"]
+# The command, with a checkpoint twice a second rather than every thirty seconds.
+COMMAND = [
+    sys.executable,
+    "-c",
+    "from keras_gec.cli.quiet import import_tensorflow; import_tensorflow();"
+    "from keras_gec.training import run; run._SECONDS_BETWEEN_CHECKPOINTS = 0.5;"
+    "from keras_gec.cli.main import main; raise SystemExit(main())",
+]
+
+
+def write_pairs(path, count, seed=0):
+    rows = map("\t".join, zip(*toy.pairs(count, seed), strict=True))
+    path.write_text("\n".join(rows))
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_pairs(tmp_path / "train.tsv", 1000)
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    write_pairs(folder / "train.tsv", 1000)
+    done = subprocess.run([*COMMAND, *RUN, "-o", "m.keras"], cwd=folder, capture_output=True)
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert len(done.stderr.splitlines()) < 6  # nothing of TensorFlow's
+    return folder / "m.keras"
+
+
+def weights(path):
+    return np.concatenate([weight.ravel() for weight in load(path).get_weights()])
+
+
+def wait_for(path, process):
+    while not path.exists():
+        assert process.poll() is None
+        time.sleep(0.01)
+
+
+@pytest.mark.xdist_group("train")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_resumes_to_the_same_weights(folder, undisturbed, stop, capsys):
+    with subprocess.Popen([*COMMAND, *RUN, "-o", "m.keras"]) as process:
+        wait_for(folder / "m.keras", process)
+        process.send_signal(stop)
+    assert process.returncode in (130, -signal.SIGKILL)
+    assert not np.array_equal(weights("m.keras"), weights(undisturbed))
+    assert main([*RUN, "-o", "m.keras"]) == 0
+    assert "resuming" in capsys.readouterr().err
+    np.testing.assert_allclose(weights("m.keras"), weights(undisturbed), atol=1e-6)
+    assert not (folder / "m.resume.keras").exists()
+
+
+def start_workers():
+    with socket.socket() as first, socket.socket() as second:
+        for one in first, second:
+            one.bind(("127.0.0.1", 0))
+        cluster = {"worker": [f"127.0.0.1:{one.getsockname()[1]}" for one in (first, second)]}
+    configs = [{"cluster": cluster, "task": {"type": "worker", "index": i}} for i in range(2)]
+    return [
+        subprocess.Popen(
+            [*COMMAND, *RUN, "-o", "m.keras"],
+            env=os.environ | {"TF_CONFIG": json.dumps(config)},
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        for config in configs
+    ]
+
+
+def messages_of(workers):
+    try:
+        return [worker.communicate(timeout=300)[1] for worker in workers]
+    finally:
+        for worker in workers:
+            worker.kill()
+
+
+@pytest.mark.xdist_group("train")
+def test_two_workers_end_with_the_weights_of_one_though_one_dies(folder, undisturbed):
+    workers = start_workers()
+    wait_for(folder / "m.keras", workers[0])
+    workers[1].kill()
+    assert "a worker was lost" in messages_of(workers)[0]
+    assert read_progress(folder / "m.resume.keras").steps > 0
+    workers = start_workers()
+    messages = messages_of(workers)
+    assert [worker.returncode for worker in workers] == [0, 0], messages
+    assert [("resuming" in text, "wrote" in text) for text in messages] == [(1, 1), (1, 0)]
+    np.testing.assert_allclose(weights("m.keras"), weights(undisturbed), atol=2e-3)
+
+
+@pytest.mark.xdist_group("train")
+def test_a_trained_model_corrects_files_and_is_fine_tuned(folder, undisturbed, capsys):
+    (folder / "in.txt").write_bytes(b"we saw teh dog\r\n\r\na  smal cat")
+    assert main(["correct", "in.txt", "-m", str(undisturbed), "-o", "out.txt"]) == 0
+    assert (folder / "out.txt").read_bytes() == b"we saw the dog\r\n\r\na  small cat"
+    (folder / "de.tsv").write_text("teh strasse\tthe straße\n" * 20, encoding="utf-8")
+    tune = ["train", "de.tsv", "--from", str(undisturbed), "-o", "de.keras", "--epochs", "1"]
+    assert main([*tune, "--set", "units=9"]) == 2
+    assert "units cannot change" in capsys.readouterr().err
+    assert main(tune) == 0
+    assert load("de.keras").vocabulary.characters == load(undisturbed).vocabulary.characters + "ß"
+
+
+def test_a_dev_set_shows_four_scores_and_selects_weights_and_threshold(folder, capsys):
+    write_pairs(folder / "dev.tsv", 30, seed=1)
+    options = ["--dev", "dev.tsv", "--select", "gleu", "--epochs", "4", "--seed", "1"]
+    assert main(["train", "train.tsv", *SMALL, "-o", "m.keras", *options]) == 0
+    lines = capsys.readouterr().err.splitlines()
+    checks = [line for line in lines if line.startswith("dev, epoch")]
+    assert len(checks) == 4
+    assert all(label in checks[0] for label in ("M2", "I-measure", "BLEU", "GLEU", "edits"))
+    [chosen] = [line.split() for line in lines if line.startswith("min_confidence")]
+    assert load("m.keras").min_confidence == float(chosen[1])
+    gold = ["--gold", "dev.tsv", "--metric", "gleu", "--json"]
+    assert main(["evaluate", *gold, "-m", "m.keras"]) == 0
+    score = json.loads(capsys.readouterr().out)["gleu"]
+    assert f"{score['score']:.2f}" == chosen[-1]
+    assert score["score"] > score["doing_nothing"]
+
+
+def test_minutes_end_a_run_on_clean_text(folder, capsys):
+    (folder / "clean.txt").write_text("\n\n".join(toy.pairs(100)[1]))
+    options = ["--errors", "generic", "--minutes", "0.01"]
+    assert main(["train", "clean.txt", *SMALL, "-o", "m.keras", *options]) == 0
+    assert "wrote m.keras" in capsys.readouterr().err
+    assert len(load("m.keras").vocabulary.labels) > 5
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "message"),
+    [
+        (b"", ["missing.tsv"], "missing.tsv: cannot be read"),
+        (b"", ["x.tsv"], "x.tsv"),
+        (b"a\ta\nb\tb\nc\nd\td\n", ["x.tsv"], "x.tsv:3"),
+        (b"a\ta\n\xff\tb\n", ["x.tsv"], "x.tsv:2: byte 0xff"),
+        (b"S a b\nA 2 4|||R|||c|||REQUIRED|||-NONE-|||0\n", ["x.m2"], "x.m2:2"),
+        (b"", ["train.tsv", "-o", "nowhere/m.keras"], "nowhere/m.keras: cannot be written"),
+        (b"", ["train.tsv", "-o", "m.h5"], "must end in .keras"),
+        (b"", ["train.tsv", "--dev", "missing.m2"], "missing.m2"),
+        (b"", ["train.tsv", "--epochs", "1", "--minutes", "1"], "either --epochs or --minutes"),
+        (b"", ["train.tsv", "--set", "unit=3"], "choose from units"),
+        (b"a b\n", ["x.txt", "--errors", "xx"], "choose from ar, generic"),
+    ],
+)
+def test_a_mistake_gets_one_line_before_training(folder, capsys, content, arguments, message):
+    if arguments[0].startswith("x."):
+        (folder / arguments[0]).write_bytes(content)
+    assert main(["train", "--arch", "rnn", "-o", "m.keras", *arguments]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not list(folder.glob("*.keras"))
+
+
+def test_a_malformed_cluster_is_explained(monkeypatch, capsys):
+    monkeypatch.setenv("TF_CONFIG", '{"cluster": {"worker": []}}')
+    assert main([*RUN, "-o", "m.keras"]) == 2
+    assert "TF_CONFIG must be like" in capsys.readouterr().err

@@ -1,0 +1,95 @@
+"""What every model does, in both configurations."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+
+import keras_gec
+from keras_gec.text.edit import apply_edits
+from tests import cases, toy
+
+TEXTS = toy.WRONG + cases.TEXTS + cases.random_unicode(40)
+
+
+@pytest.fixture(scope="module", params=toy.each(toy.CONFIGURATIONS))
+def model(request):
+    return toy.trained(request.param)
+
+
+@pytest.fixture(scope="module")
+def answers(model):
+    answers = model.correct(TEXTS)
+    assert answers != TEXTS
+    return answers
+
+
+@pytest.fixture(scope="module")
+def export(model, tmp_path_factory):
+    """Made from the saved file, so its answers are those of a reloaded model too."""
+    folder = tmp_path_factory.mktemp("export")
+    model.save(folder / "model.keras")
+    return keras_gec.load(folder / "model.keras").export(folder / "gec")
+
+
+def test_it_learns_a_small_task(model):
+    assert model.correct(toy.WRONG) == toy.RIGHT
+    assert model.correct(toy.RIGHT) == toy.RIGHT
+
+
+def test_an_answer_does_not_depend_on_its_batch(model, answers):
+    assert [model.correct(text) for text in TEXTS] == answers
+
+
+def test_padding_changes_no_probability(model):
+    [[alone]] = model.edits(["teh dog"])
+    [padded], _ = model.edits(["teh dog", "we saw a small cat and a dog " * 2])
+    assert padded.confidence == pytest.approx(alone.confidence, abs=2e-4)
+
+
+def test_the_edits_make_the_answer(model, answers):
+    for text, edits, answer in zip(TEXTS, model.edits(TEXTS), answers, strict=True):
+        assert all(text[edit.start : edit.end] == edit.original for edit in edits)
+        assert apply_edits(text, edits) == answer
+
+
+def test_no_call_after_the_first_retraces(model, answers):
+    model.correct("teh", min_confidence=0.9, protect=["a", "b c"], passes=2)
+    model.edits(["", "teh dog ."], tokenized=True, kinds=["spelling"])
+    assert model._graph.experimental_get_tracing_count() == 1
+
+
+def test_a_saved_model_keeps_its_settings_weights_and_optimizer(model, export):
+    loaded = keras.saving.load_model(export.parents[1] / "model.keras")
+    assert loaded.get_config() == model.get_config()
+    for one, other in zip(
+        [*loaded.weights, *loaded.optimizer.variables],
+        [*model.weights, *model.optimizer.variables],
+        strict=True,
+    ):
+        np.testing.assert_array_equal(one.numpy(), other.numpy())
+
+
+@pytest.mark.parametrize("tensorflow", ["ours", "the server's"])
+def test_an_export_answers_alike_in_a_fresh_process(export, answers, run_python, tensorflow):
+    python = sys.executable if tensorflow == "ours" else os.environ.get("KERAS_GEC_SERVER_PYTHON")
+    if not python:
+        pytest.skip("KERAS_GEC_SERVER_PYTHON does not name a Python with the server's TensorFlow")
+    script = Path(__file__).with_name("answer_as_a_server.py")
+    assert json.loads(run_python(script, export, python=python, input=json.dumps(TEXTS))) == answers
+
+
+def test_an_export_needs_no_python_gpu_or_xla_and_names_no_path(export):
+    graph = SavedModel.FromString((export / "saved_model.pb").read_bytes()).meta_graphs[0].graph_def
+    nodes = [*graph.node, *(node for one in graph.library.function for node in one.node_def)]
+    assert {"MatMul", "UnicodeDecode"} <= {node.op for node in nodes}
+    assert not [node.op for node in nodes if any(map(node.op.count, ("PyFunc", "Cudnn", "Xla")))]
+    assert not [node.device for node in nodes if "GPU" in node.device]
+    paths = [export.parents[1], Path(keras_gec.__file__).parent, Path(keras.__file__).parent]
+    for file in filter(Path.is_file, export.rglob("*")):
+        assert not [path for path in paths if bytes(path) in file.read_bytes()]

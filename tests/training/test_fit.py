@@ -1,0 +1,96 @@
+import logging
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from keras_gec import InputError, data, load
+from tests import toy
+
+SOURCES, REFERENCES = toy.pairs(100)
+
+
+def test_each_form_of_data_gives_the_same_vocabulary_and_loss():
+    dataset = tf.data.Dataset.from_tensor_slices((SOURCES, REFERENCES))
+    forms = [(SOURCES, REFERENCES), (data.Corpus.from_texts(SOURCES, REFERENCES),)]
+    forms += [(dataset,), (dataset.batch(7),)]
+    model = toy.new("rnn")
+    model.fit(*forms[0], epochs=0)
+    vocabulary, losses = model.vocabulary, set()
+    for form in forms:
+        model.fit(*form, epochs=0)
+        losses.add(round(model.evaluate(*form, verbose=0), 5))
+    assert (model.vocabulary, len(losses)) == (vocabulary, 1)
+
+
+def test_stock_optimizers_callbacks_and_gru_cells_work():
+    model = toy.new("attention", cell="gru")
+    model.compile(keras.optimizers.RMSprop(0.01))
+    halving = keras.callbacks.LearningRateScheduler(lambda epoch, rate: rate / 2)
+    history = model.fit(
+        SOURCES, REFERENCES, epochs=3, validation_split=0.2, callbacks=[halving], verbose=0
+    ).history
+    assert history["learning_rate"] == pytest.approx([0.005, 0.0025, 0.00125])
+    assert history["val_loss"][-1] < history["val_loss"][0]
+
+
+@pytest.mark.xdist_group("rnn")
+def test_a_loaded_model_trains_on_and_its_vocabulary_grows(tmp_path):
+    toy.trained("rnn").save(tmp_path / "model.keras")
+    model = load(tmp_path / "model.keras")
+    learned = model.get_weights()
+    assert model.correct("teh straße") == "the straße"
+    pairs = ["teh strasse", "a dog"] * 150, ["the straße", "a dog"] * 150
+    model.fit(*pairs, epochs=0)
+    assert "ß" in model.vocabulary
+    for old, new in zip(learned, model.get_weights(), strict=True):
+        np.testing.assert_array_equal(new[tuple(map(slice, old.shape))], old)
+    model.fit(*pairs, epochs=6, verbose=0)
+    assert model.correct("teh strasse") == "the straße"
+
+
+def test_a_model_learns_from_clean_text_in_mixed_precision_and_exports_in_float32(tmp_path):
+    language = tmp_path / "toy.toml"
+    language.write_text('[habits.a]\nrules = [{ table = { "the" = "teh" }, rate = 0.5 }]')
+    keras.config.set_dtype_policy("mixed_bfloat16")
+    try:
+        model = toy.new("rnn")
+        model.fit(toy.pairs(2000)[1], errors=language, epochs=3, verbose=0)
+        assert model.network.layers[-2].compute_dtype == "bfloat16"
+        assert model.correct("we saw teh dog") == "we saw the dog"
+        copy = model._portable_copy()
+    finally:
+        keras.config.set_dtype_policy("float32")
+    assert {layer.compute_dtype for layer in copy.network.layers} == {"float32"}
+
+
+def test_a_model_trained_on_tokenized_m2_sees_text_as_people_write_it(tmp_path):
+    block = "S we saw teh dog , and it .\nA 2 3|||R|||the|||REQUIRED|||-NONE-|||0\n\n"
+    (tmp_path / "train.m2").write_text(block * 200)
+    model = toy.new("rnn")
+    model.fit(data.read_corpus(tmp_path / "train.m2"), epochs=8, verbose=0)
+    assert model.correct("we saw teh dog, and it.") == "we saw the dog, and it."
+
+
+def test_unlike_pairs_are_skipped_and_counted(caplog):
+    with caplog.at_level(logging.WARNING, "keras_gec"):
+        toy.new("rnn").fit(["teh dog", "we saw a small cat"], ["the dog", "quux"], epochs=0)
+    assert "skipped 1 of 2 pairs" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        ((["a"],), {}, "two lists of strings"),
+        ((["a", "b"], ["a"]), {}, "2 sources but 1"),
+        (([], []), {}, "no pair"),
+        ((["a"], ["a"]), {"errors": "generic"}, "no references"),
+        (("a bare string",), {"errors": "generic"}, "must be a list"),
+        ((["a"],), {"errors": "klingon"}, "choose from ar, generic"),
+        ((tf.data.Dataset.range(3),), {}, "must yield"),
+    ],
+)
+def test_data_in_a_wrong_form_is_explained(arguments, options, message):
+    with pytest.raises(InputError, match=message):
+        toy.new("rnn").fit(*arguments, **options)
