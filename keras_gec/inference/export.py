@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow_serving.apis import prediction_log_pb2
 
 from keras_gec.errors import InputError
@@ -37,13 +38,15 @@ def write_version(folder: Path, signatures: dict[str, Any], sample: str) -> Path
         root = tf.Module()
         root.weights = list(signatures["serving_default"].variables)
         tf.saved_model.save(root, str(temporary), signatures)
+        _share_aliases(temporary, signatures)
         _write_warm_up(temporary / WARM_UP_FILE, signatures, sample)
         while True:
             target = folder / str(max(versions_in(folder), default=0) + 1)
             try:
                 return temporary.rename(target)
             except OSError as error:
-                if error.errno != errno.ENOTEMPTY:  # Unless another export took the number.
+                # Unless another export took the number.
+                if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
                     raise
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
@@ -51,6 +54,18 @@ def write_version(folder: Path, signatures: dict[str, Any], sample: str) -> Path
         raise InputError(f"{folder}: cannot be written: {error.message}") from None
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
+
+
+def _share_aliases(version: Path, signatures: dict[str, Any]) -> None:
+    """Gives all names of one function the same tensors, so that a server prepares it only once."""
+    file = version / "saved_model.pb"
+    saved = saved_model_pb2.SavedModel.FromString(file.read_bytes())
+    definitions = saved.meta_graphs[0].signature_def
+    first_names: dict[int, str] = {}
+    for name, function in signatures.items():
+        definitions[name].CopyFrom(definitions[first_names.setdefault(id(function), name)])
+    file.write_bytes(saved.SerializeToString(deterministic=True))
+    (version / "fingerprint.pb").unlink(missing_ok=True)  # It is optional, and no longer true.
 
 
 def _write_warm_up(path: Path, signatures: dict[str, Any], sample: str) -> None:

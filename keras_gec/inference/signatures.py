@@ -28,36 +28,25 @@ def signatures(path: TextToEdits, own_confidence: float, own_passes: int) -> dic
     """Traces each signature around `path`, which they share."""
 
     def find(text: tf.Tensor, min_confidence: Any, protect: Any, passes: Any) -> Edits:
-        options = [min_confidence, protect, passes]
-        sizes = tf.strings.length(tf.concat([text, protect], 0))
-        checks = {
-            "every input needs one entry for each text": [
-                tf.size(o) == tf.size(text) for o in options
-            ],
-            f"a text or word list is over the limit of {MAX_TEXT_BYTES >> 20} MiB": sizes
-            <= MAX_TEXT_BYTES,
-            f"passes is at most {MAX_PASSES}": passes <= MAX_PASSES,
-        }
-        with tf.control_dependencies([_check(holds, rule) for rule, holds in checks.items()]):
-            return path(
-                tf.identity(text),
-                tf.where(min_confidence >= 0, min_confidence, float(own_confidence)),
-                WordLists(*tf.unique(protect)),
-                tf.where(passes > 0, passes, own_passes),
-            )
+        return path(
+            text,
+            tf.where(min_confidence >= 0, min_confidence, float(own_confidence)),
+            WordLists(*tf.unique(protect)),
+            tf.where(passes > 0, passes, own_passes),
+        )
 
     def greedy_decode(text: tf.Tensor) -> dict[str, tf.Tensor]:
-        own = tf.fill(tf.shape(text), -1)
-        found = find(text, tf.cast(own, tf.float32), tf.zeros_like(text), own)
-        return {"corrected": _applied(text, found)}
+        own = tf.fill([tf.size(text)], -1)
+        inputs = _checked(text, tf.cast(own, tf.float32), tf.fill(tf.shape(own), ""), own)
+        return {"corrected": _applied(inputs[0], find(*inputs))}
 
     def edits_in_passes(
         text: Any, min_confidence: Any, protect: Any, passes: Any
     ) -> dict[str, tf.Tensor]:
-        return _padded(find(text, min_confidence, protect, passes), tf.size(text))
+        return _padded(find(*_checked(text, min_confidence, protect, passes)), tf.size(text))
 
     def edits(text: Any, min_confidence: Any, protect: Any) -> dict[str, tf.Tensor]:
-        return edits_in_passes(text, min_confidence, protect, tf.fill(tf.shape(text), -1))
+        return edits_in_passes(text, min_confidence, protect, tf.fill([tf.size(text)], -1))
 
     specs = [tf.TensorSpec([None], dtype, name) for name, dtype in _DTYPES.items()]
     traced = {
@@ -67,6 +56,23 @@ def signatures(path: TextToEdits, own_confidence: float, own_passes: int) -> dic
         for function, count in ((greedy_decode, 1), (edits, 3), (edits_in_passes, 4))
     }
     return {"serving_default": traced["greedy_decode"], **traced}
+
+
+def _checked(*inputs: tf.Tensor) -> list[tf.Tensor]:
+    """The four inputs, which flow on only if they keep every rule, so a refusal costs no work."""
+    # TF Serving does not compare a request's shapes with the signature's.
+    columns = [tf.ensure_shape(column, [None]) for column in inputs]
+    text, _, protect, passes = columns
+    sizes = tf.strings.length(tf.concat([text, protect], 0))
+    checks = {
+        "every input needs one entry for each text": [tf.size(c) == tf.size(text) for c in columns],
+        f"a text or word list is over the limit of {MAX_TEXT_BYTES >> 20} MiB": (
+            sizes <= MAX_TEXT_BYTES
+        ),
+        f"passes is at most {MAX_PASSES}": passes <= MAX_PASSES,
+    }
+    with tf.control_dependencies([_check(holds, rule) for rule, holds in checks.items()]):
+        return [tf.identity(column) for column in columns]
 
 
 def _check(holds: Any, rule: str) -> tf.Operation:

@@ -1,5 +1,6 @@
 """A corrector that runs on a server."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import Any, Self
@@ -14,8 +15,13 @@ from keras_gec.text.interface import MAX_TEXT_BYTES, Correcting, Decoding
 
 # The batching configuration that we ship takes requests of up to this many texts.
 _MOST_TEXTS = 128
-# Rows times the longest row. It bounds the request, and the reply, which is padded.
-_MOST_BYTES = 2**18
+# Rows times the longest text. It bounds a request's time, and its reply, which is padded.
+_MOST_TEXT_BYTES = 2**18
+# With the protected words, which every row repeats. This stays under gRPC's usual 4 MiB.
+_MOST_BYTES = 3 * 2**20
+# How the graph refuses a batch. We check what we send, so the fault is in a request that
+# TF Serving batched with ours.
+_FAULTS_OF_OTHERS = ("assertion failed", "Invalid formatting on input string", "Shape of tensor")
 _FIRST_PAUSE = 0.2
 _LONGEST_PAUSE = 2.0
 _CHANNEL_OPTIONS = [
@@ -43,7 +49,8 @@ class Client(Correcting):
         name: The name that the model is served under.
         version: The version to ask. By default, the newest that is loaded.
         timeout: The deadline of each request in seconds, with its retries. `None` for none.
-        retries: How often to try again while the server is unavailable.
+        retries: How often to try again while the server is unavailable, or after it has batched
+            a request with a bad one.
         tls: `True` to trust the usual authorities, or `grpc.ssl_channel_credentials(...)`.
 
     Example:
@@ -62,8 +69,11 @@ class Client(Correcting):
         tls: bool | grpc.ChannelCredentials = False,
     ) -> None:
         host, _, port = address.rpartition(":")
-        if not (host and port.isdecimal()) or host.startswith(("http://", "https://")):
+        is_port = port.isdecimal() and 0 < int(port) < 2**16
+        if not (host and is_port) or host.startswith(("http://", "https://")):
             raise InputError(f"{address!r} is no server's address; write it like localhost:8500")
+        if timeout is not None and not 0 < timeout < math.inf:
+            raise InputError(f"timeout must be a positive number of seconds or None, not {timeout}")
         self.address, self.name, self.version = address, name, version
         self.timeout, self.retries = timeout, retries
         if tls:
@@ -91,21 +101,8 @@ class Client(Correcting):
         found: list[list[Edit]] = [[] for _ in texts]
         for rows in _requests(list(map(len, encoded)), len(protect)):
             outputs = self._send(self._request([encoded[row] for row in rows], protect, decoding))
-            fields = ("count", "start", "end", "replacement", "confidence")
-            columns = (tf.make_ndarray(outputs[name]).tolist() for name in fields)
-            for row, count, *padded in zip(rows, *columns, strict=True):
-                found[row] = [
-                    Edit(
-                        start,
-                        end,
-                        texts[row][start:end],
-                        replacement.decode(),
-                        round(confidence, 4),
-                    )
-                    for start, end, replacement, confidence in zip(
-                        *(f[:count] for f in padded), strict=True
-                    )
-                ]
+            for row, edits in zip(rows, _edits([texts[row] for row in rows], outputs), strict=True):
+                found[row] = edits
         return found
 
     def _request(self, texts: list[bytes], protect: bytes, decoding: Decoding) -> Any:
@@ -121,7 +118,7 @@ class Client(Correcting):
             tensor.tensor_shape.dim.add(size=len(texts))
             return tensor
 
-        threshold = -1.0 if decoding.min_confidence is None else decoding.min_confidence
+        threshold = -1.0 if decoding.min_confidence is None else float(decoding.min_confidence)
         column("text", tf.string).string_val.extend(texts)
         column("protect", tf.string).string_val.extend([protect] * len(texts))
         column("min_confidence", tf.float32).float_val.extend([threshold] * len(texts))
@@ -138,21 +135,22 @@ class Client(Correcting):
             except grpc.RpcError as error:
                 pause = min(_FIRST_PAUSE * 2 ** min(attempt, 8), _LONGEST_PAUSE)
                 late = self.timeout is not None and time.monotonic() - began + pause >= self.timeout
-                if error.code() != grpc.StatusCode.UNAVAILABLE or attempt >= self.retries or late:
+                if not _may_pass(error) or attempt >= self.retries or late:
                     raise ServingError(self._explain(error), error.code()) from None
             time.sleep(pause)
             attempt += 1
 
     def _explain(self, error: grpc.RpcError) -> str:
         model = f"{self.name!r}" + ("" if self.version is None else f", version {self.version}")
+        refused = f"refused the request; check that {model} is an export of keras-gec"
         advice = {
             grpc.StatusCode.UNAVAILABLE: "cannot be reached; check that the server runs, that "
             "this is its gRPC port, and that both sides use TLS or neither does",
             grpc.StatusCode.DEADLINE_EXCEEDED: f"gave no answer in {self.timeout} seconds; "
             "raise the timeout, or send shorter texts",
             grpc.StatusCode.NOT_FOUND: f"does not serve {model}; check the name and the version",
-            grpc.StatusCode.INVALID_ARGUMENT: f"refused the request; check that {model} is an "
-            "export of keras-gec",
+            grpc.StatusCode.INVALID_ARGUMENT: refused,
+            grpc.StatusCode.FAILED_PRECONDITION: refused,
             grpc.StatusCode.RESOURCE_EXHAUSTED: "is overloaded or takes only smaller messages; "
             "send less at a time",
         }.get(error.code(), f"failed with {error.code().name}; see its log")
@@ -160,12 +158,33 @@ class Client(Correcting):
         return f"{self.address}: {advice} ({details})"
 
 
+def _may_pass(error: grpc.RpcError) -> bool:
+    """Whether the same request may succeed later."""
+    if error.code() == grpc.StatusCode.INVALID_ARGUMENT:
+        return any(fault in (error.details() or "") for fault in _FAULTS_OF_OTHERS)
+    return error.code() == grpc.StatusCode.UNAVAILABLE
+
+
+def _edits(texts: list[str], outputs: Any) -> Iterator[list[Edit]]:
+    """Each text's edits, without the padding."""
+    names = ("count", "start", "end", "replacement", "confidence")
+    counts, *fields = (tf.make_ndarray(outputs[name]) for name in names)
+    for text, count, *padded in zip(texts, counts, *fields, strict=True):
+        rows = zip(*(field[:count].tolist() for field in padded), strict=True)
+        yield [
+            Edit(start, end, text[start:end], replacement.decode(), round(confidence, 4))
+            for start, end, replacement, confidence in rows
+        ]
+
+
 def _requests(sizes: list[int], overhead: int) -> Iterator[list[int]]:
     """Groups the numbers of texts of like size, so that each request and reply stays small."""
     rows: list[int] = []
     for row in sorted(range(len(sizes)), key=sizes.__getitem__):
-        full = len(rows) == _MOST_TEXTS or (len(rows) + 1) * (sizes[row] + overhead) > _MOST_BYTES
-        if rows and full:
+        size = max(sizes[row], 1)
+        if rows and len(rows) >= min(
+            _MOST_TEXTS, _MOST_TEXT_BYTES // size, _MOST_BYTES // (size + overhead)
+        ):
             yield rows
             rows = []
         rows.append(row)

@@ -12,6 +12,8 @@ from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 from keras_gec.errors import InputError
 from keras_gec.inference.export import WARM_UP_FILE
 
+MAX_REQUEST_BYTES = 64 * 2**20
+
 
 class Servable:
     """A SavedModel in a `Session`, warmed up. The session closes with the last reference to it."""
@@ -44,20 +46,22 @@ class Servable:
                 f"{name} takes the inputs {sorted(signature.inputs)}, not {sorted(request.inputs)}"
             )
         wanted = list(request.output_filter or signature.outputs)
-        if not set(wanted) <= set(signature.outputs):
+        if len(set(wanted) & set(signature.outputs)) < len(wanted):
             raise InputError(f"{name} has the outputs {sorted(signature.outputs)}, not {wanted}")
         feeds = {
             info.name: _column(key, request.inputs[key], info)
             for key, info in signature.inputs.items()
         }
+        # All are fetched, since a session takes seconds to prepare each new choice of outputs.
+        fetches = {key: info.name for key, info in signature.outputs.items()}
         try:
-            values = self._session.run([signature.outputs[key].name for key in wanted], feeds)
+            values = self._session.run(fetches, feeds)
         except tf.errors.InvalidArgumentError as error:
             raise InputError(_cause(error)) from None
         response = predict_pb2.PredictResponse()
         response.model_spec.signature_name = name
-        for key, value in zip(wanted, values, strict=True):
-            _fill(response.outputs[key], value, signature.outputs[key].dtype)
+        for key in wanted:
+            _fill(response.outputs[key], values[key], signature.outputs[key].dtype)
         return response
 
 
@@ -70,9 +74,10 @@ def _column(name: str, tensor: Any, info: Any) -> np.ndarray:
     shape = [dimension.size for dimension in tensor.tensor_shape.dim]
     if tensor.dtype != info.dtype or len(shape) != 1:
         raise InputError(f"{name} must be a {expected.name} tensor with one dimension, the batch")
-    # A tensor may claim any size and leave its values to be repeated, which would fill the memory.
+    # A tensor may claim any size and leave its last value to be repeated, and so fill the memory.
     given = len(tensor.string_val) + len(tensor.float_val) + len(tensor.int_val)
-    if not 0 <= shape[0] <= max(given, tensor.ByteSize(), 2**16):
+    repeated_bytes = 8 + (len(tensor.string_val[-1]) if tensor.string_val else 0)
+    if shape[0] < 0 or (shape[0] - given) * repeated_bytes > MAX_REQUEST_BYTES:
         raise InputError(f"{name} has the shape {shape} but {given} values")
     try:
         return tf.make_ndarray(tensor)

@@ -15,14 +15,14 @@ from tensorflow_serving.apis import (
 )
 
 from keras_gec.errors import InputError
-from keras_gec.serving.servable import Servable, SignatureNotFoundError
+from keras_gec.serving.servable import MAX_REQUEST_BYTES, Servable, SignatureNotFoundError
 from keras_gec.serving.watcher import Watcher
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SECONDS_TO_FINISH = 10.0
 _THREADS = 8
 _OPTIONS = [
-    ("grpc.max_receive_message_length", 64 * 2**20),
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # Otherwise a second server on the port would take half of the requests, in silence.
     ("grpc.so_reuseport", 0),
 ]
@@ -59,9 +59,9 @@ class Service(
     def GetModelStatus(self, request: Any, context: grpc.ServicerContext) -> Any:
         spec, status = request.model_spec, get_model_status_pb2.ModelVersionStatus
         self._check_name(spec, context)
-        error = error_codes_pb2.UNKNOWN
+        error, serving = error_codes_pb2.UNKNOWN, self._watcher.current.version
         states = [
-            status(version=self._watcher.current.version, state=status.AVAILABLE, status={}),
+            status(version=serving, state=status.AVAILABLE, status={}),
             *(
                 status(
                     version=version,
@@ -69,6 +69,7 @@ class Service(
                     status={"error_code": error, "error_message": failure.cause},
                 )
                 for version, failure in self._watcher.failures.items()
+                if version != serving
             ),
         ]
         if spec.HasField("version"):
@@ -125,7 +126,8 @@ class Server:
             else:
                 port = self._server.add_insecure_port(f"{host}:{port}")
         except RuntimeError:
-            raise InputError(f"cannot listen on {host}:{port}; is the port in use?") from None
+            advice = "check that the host is this machine and the port is free"
+            raise InputError(f"cannot listen on {host}:{port}; {advice}") from None
         self.address = f"{host}:{port}"
         self._server.start()
 

@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 from keras_gec.errors import InputError
 from keras_gec.inference.export import versions_in
@@ -12,13 +13,16 @@ from keras_gec.serving.servable import Servable
 
 _log = logging.getLogger("keras_gec")
 
+# Each file of a version, with its size and the time of its last change.
+Files: TypeAlias = frozenset[tuple[Path, int, int]]
+
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a version did not load, and the sizes and times of its files when it was tried."""
+    """Why a version did not load, and its files when it was tried."""
 
     cause: str
-    files: frozenset[tuple[Path, int, int]]
+    files: Files
 
 
 class Watcher:
@@ -37,6 +41,7 @@ class Watcher:
         if (folder / "saved_model.pb").exists():
             raise InputError(f"{folder}: is one version; name the folder that holds the versions")
         self._folder = folder
+        self._loaded: Files = frozenset()
         self.failures: dict[int, Failure] = {}
         newest = self._newest(serving=None)
         if newest is None:
@@ -54,22 +59,29 @@ class Watcher:
 
     def _newest(self, serving: int | None) -> Servable | None:
         for version, path in sorted(versions_in(self._folder).items(), reverse=True):
+            if servable := self._load_if_changed(version, path, serving):
+                return servable
             if version == serving:
                 break
-            stats = ((file, file.stat()) for file in path.rglob("*"))
-            files = frozenset((file, stat.st_size, stat.st_mtime_ns) for file, stat in stats)
-            # A version that is still being copied in gets another try when its files change.
-            if version in self.failures and self.failures[version].files == files:
-                continue
-            try:
-                servable = Servable(version, path)
-            # Damage shows as an error of protobuf, of TensorFlow, or of the system.
-            except Exception as error:
-                cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
-                self.failures = {**self.failures, version: Failure(cause, files)}
-                _log.warning(f"{path}: cannot be loaded, and is passed over: {cause}")
-            else:
-                self.failures = {n: f for n, f in self.failures.items() if n > version}
-                _log.info(f"loaded version {version}")
-                return servable
         return None
+
+    def _load_if_changed(self, version: int, path: Path, serving: int | None) -> Servable | None:
+        # Files change while a version is copied in, or if it is deleted and its number reused.
+        stats = ((file, file.stat()) for file in path.rglob("*") if file.is_file())
+        files = frozenset((file, stat.st_size, stat.st_mtime_ns) for file, stat in stats)
+        if version == serving and files == self._loaded:
+            return None
+        if version in self.failures and files == self.failures[version].files:
+            return None
+        try:
+            servable = Servable(version, path)
+        # Damage shows as an error of protobuf, of TensorFlow, or of the system.
+        except Exception as error:
+            cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+            self.failures = {**self.failures, version: Failure(cause, files)}
+            _log.warning(f"{path}: cannot be loaded, and is passed over: {cause}")
+            return None
+        self._loaded = files
+        self.failures = {n: failure for n, failure in self.failures.items() if n > version}
+        _log.info(f"loaded version {version}")
+        return servable
