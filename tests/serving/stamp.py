@@ -1,0 +1,18 @@
+"""An export that loads in a moment, and whose answers say which one it is."""
+
+import tensorflow as tf
+
+from keras_gec.inference.draft import Edits
+from keras_gec.inference.export import write_version
+from keras_gec.inference.signatures import signatures
+
+
+def export_stamp(folder, mark):
+    """Writes the next version of a model that puts `mark` before every text."""
+    weight = tf.Variable(mark)
+
+    def path(texts, thresholds, words, passes):
+        rows = tf.range(tf.size(texts))
+        return Edits(rows, rows * 0, rows * 0, tf.fill(tf.shape(rows), weight), thresholds)
+
+    return write_version(folder, signatures(path, 0.5, 1), "sample")
