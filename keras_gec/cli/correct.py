@@ -37,7 +37,8 @@ def correct(
         typer.Argument(metavar="FILE", help="UTF-8 text. By default, standard input."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option("--model", "-m", metavar="MODEL", help="A .keras file from train.")
+        str | None,
+        typer.Option("--model", "-m", metavar="MODEL", help="A preset or a .keras file."),
     ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Ask this gRPC server instead.")

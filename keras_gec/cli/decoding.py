@@ -8,7 +8,7 @@ import typer
 from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.data.lines import read_lines
 from keras_gec.errors import InputError
-from keras_gec.files import open_input
+from keras_gec.presets import locate
 from keras_gec.text.edit import KINDS
 from keras_gec.text.interface import MAX_PASSES, Decoding, check_kinds
 
@@ -67,7 +67,7 @@ def decoding_options(
 
 def load_model(path: str | Path) -> "Corrector":
     """Starts TensorFlow quietly and loads a model. A missing file is reported before that."""
-    open_input(path).close()
+    path = locate(path)
     import_tensorflow()
     from keras_gec.models import load
 

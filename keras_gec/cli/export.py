@@ -9,7 +9,7 @@ from keras_gec.cli.decoding import load_model
 
 
 def export(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A .keras file.")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A preset or a .keras file.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a server reads.")],
 ) -> None:
     """Write a model as the next version in a folder, for TF Serving, and print its path."""

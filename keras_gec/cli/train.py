@@ -13,7 +13,8 @@ from keras_gec.cli.progress import progress
 from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.data import Corpus, read_clean, read_corpus, read_errors
 from keras_gec.errors import InputError
-from keras_gec.files import check_model_path, open_input
+from keras_gec.files import check_model_path
+from keras_gec.presets import locate
 
 
 def _file(help: str, *names: str) -> Any:
@@ -36,7 +37,9 @@ def train(
     paper: Annotated[
         bool, typer.Option("--paper", help="Configure it as the thesis does.")
     ] = False,
-    start: Annotated[Path | None, _file("A model to fine-tune instead.", "--from")] = None,
+    start: Annotated[
+        Path | None, _file("A model or preset to fine-tune instead.", "--from")
+    ] = None,
     dev: Annotated[Path | None, _file("A corpus that selects weights and min_confidence.")] = None,
     dev_source: Annotated[Path | None, _file("In place of --dev, its texts as written.")] = None,
     dev_reference: Annotated[
@@ -100,7 +103,7 @@ def train(
     options |= {name: value for name, value in flags.items() if value is not None}
     check_model_path(output)
     if start:
-        open_input(start).close()
+        start = locate(start)
     data: Corpus | list[str]
     if errors is None:
         parts = [read_either(corpora[0] if corpora else None, source, reference)]

@@ -10,17 +10,19 @@ import keras
 from keras_gec.errors import InputError
 from keras_gec.files import open_input
 from keras_gec.models.corrector import Corrector
+from keras_gec.presets import locate
 
 # All that a corrector's file needs from Keras: what it was compiled with.
 _KERAS_MODULES = ("keras.optimizers", "keras.losses", "keras.metrics")
 
 
-def load(path: str | os.PathLike[str]) -> Corrector:
-    """Loads a corrector from a `.keras` file. No code in the file is ever run.
+def load(model: str | os.PathLike[str]) -> Corrector:
+    """Loads a preset, such as `"ar"`, or a `.keras` file. No code in the file is ever run.
 
     A class of your own must be imported first, and registered with
     `keras.saving.register_keras_serializable`.
     """
+    path = locate(model)
     with open_input(path) as file:
         try:
             with zipfile.ZipFile(file) as archive:

@@ -46,7 +46,7 @@ class Alignment:
         deletions, insertions = [], []
         first = 1
         for one, other in zip(sources, targets, strict=True):
-            for tag, position, _ in Levenshtein.editops(one, other, score_hint=32).as_list():
+            for tag, position, *_ in Levenshtein.editops(one, other, score_hint=32).as_list():
                 if tag == "delete":
                     deletions.append(first + position)
                 elif tag == "insert":

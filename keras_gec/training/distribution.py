@@ -56,8 +56,13 @@ def from_all_workers(strategy: tf.distribute.Strategy, *values: float) -> np.nda
     row = np.array([values], np.float64)
     if not has_workers(strategy):
         return row
-    rows = strategy.experimental_distribute_values_from_function(lambda _: tf.constant(row))
-    return strategy.gather(rows, axis=0).numpy()
+    # Each fills its own row and they are added, since `strategy.gather` takes a tenth of a second.
+    rows = strategy.experimental_distribute_values_from_function(
+        lambda replica: tf.constant(
+            np.eye(replica.num_replicas_in_sync)[:, [replica.replica_id_in_sync_group]] * row
+        )
+    )
+    return strategy.reduce("SUM", rows, axis=None).numpy()
 
 
 def as_logs(logs: dict[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Variation:
     def draw(self, pairs: Pairs, rng: np.random.Generator) -> Pairs:
         sources, references = list(pairs.sources), list(pairs.references)
         chances = rng.random(len(sources))
-        for index in np.flatnonzero(chances < self.share * _FRAGMENT):
+        for index in np.flatnonzero(chances < self.share * _FRAGMENT).tolist():
             words = references[index].split(" ")[: rng.integers(_FRAGMENT_WORDS) + 1]
             references[index] = " ".join(words)
         varied = np.flatnonzero(chances < self.share).tolist()

@@ -15,13 +15,13 @@ from keras_gec.training.checkpoint import read_progress
 from tests import toy
 
 SMALL = ["--arch", "rnn", "--set", "units=24", "--set", "num_layers=1", "--learning-rate", "0.01"]
-RUN = ["train", "train.tsv", *SMALL, "--batch-size", "15", "--epochs", "8", "--seed", "3"]
-# The command, with a checkpoint twice a second rather than every thirty seconds.
+RUN = ["train", "train.tsv", *SMALL, "--batch-size", "45", "--epochs", "14", "--seed", "3"]
+# The command, with frequent checkpoints.
 COMMAND = [
     sys.executable,
     "-c",
     "from keras_gec.cli.quiet import import_tensorflow; import_tensorflow();"
-    "from keras_gec.training import run; run._SECONDS_BETWEEN_CHECKPOINTS = 0.5;"
+    "from keras_gec.training import run; run._SECONDS_BETWEEN_CHECKPOINTS = 0.3;"
     "from keras_gec.cli.main import main; raise SystemExit(main())",
 ]
 

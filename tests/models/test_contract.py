@@ -75,11 +75,9 @@ def test_a_saved_model_keeps_its_settings_weights_and_optimizer(model, export):
         np.testing.assert_array_equal(one.numpy(), other.numpy())
 
 
-@pytest.mark.parametrize("tensorflow", ["ours", "the server's"])
-def test_an_export_answers_alike_in_a_fresh_process(export, answers, run_python, tensorflow):
-    python = sys.executable if tensorflow == "ours" else os.environ.get("KERAS_GEC_SERVER_PYTHON")
-    if not python:
-        pytest.skip("KERAS_GEC_SERVER_PYTHON does not name a Python with the server's TensorFlow")
+def test_an_export_answers_alike_in_a_fresh_process(export, answers, run_python):
+    # CI names a Python that has nothing but the pinned server's older TensorFlow.
+    python = os.environ.get("KERAS_GEC_SERVER_PYTHON", sys.executable)
     script = Path(__file__).with_name("answer_as_a_server.py")
     assert json.loads(run_python(script, export, python=python, input=json.dumps(TEXTS))) == answers
 

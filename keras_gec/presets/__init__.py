@@ -1,0 +1,17 @@
+"""The trained models that come with the package. Each has a card beside it."""
+
+import os
+from pathlib import Path
+
+from keras_gec.errors import InputError
+from keras_gec.files import open_input
+
+
+def locate(model: str | os.PathLike[str]) -> Path:
+    """The file of a preset's name, or else the path itself, which must be readable."""
+    presets = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.keras"))}
+    path = presets.get(os.fspath(model).lower(), Path(model))
+    if path.stem == os.fspath(model) and not path.exists():
+        raise InputError(f"{model}: is neither a file nor a preset ({', '.join(presets)})")
+    open_input(path).close()
+    return path

@@ -1,0 +1,34 @@
+import runpy
+import sys
+from pathlib import Path
+
+import keras
+import pytest
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    def run(name):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", [name])
+        keras.utils.set_random_seed(1)
+        runpy.run_path(str(EXAMPLES / f"{name}.py"))
+        return capsys.readouterr().out.splitlines()
+
+    return run
+
+
+def test_a_new_model_made_of_the_layers_learns_saves_and_corrects(run):
+    assert run("new_model")[-1] == "My friend will definitely call tomorrow."
+
+
+@pytest.mark.filterwarnings("ignore:Limiting epochs")
+@pytest.mark.parametrize("name", ["rnn", "birnn", "encoder_decoder", "attention"])
+def test_each_models_example_runs(run, name):
+    keras.config.set_max_epochs(1)
+    try:
+        assert any("loss" in line for line in run(name))
+    finally:
+        keras.config.set_max_epochs(None)
