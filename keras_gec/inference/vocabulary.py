@@ -20,6 +20,8 @@ _RESERVED = 3
 # A script with a smaller share of a corpus's letters is too rare there to be learned.
 _FOREIGN_SHARE = 0.01
 _TEXTS_AT_ONCE = 4096
+# The replacement character stands for any that cannot be read, so it always stays unknown.
+UNREADABLE = "\ufffd"
 
 
 class EditLabel(NamedTuple):
@@ -72,7 +74,7 @@ class Vocabulary:
         characters = [
             character
             for character in sorted(counts)
-            if _script(character) in native and character not in self
+            if _script(character) in native and character not in self and character != UNREADABLE
         ]
         # A word seen once stays unknown, which teaches the network what to do with new ones.
         seen = _count_words(sources) | _count_words(references) if words else Counter()

@@ -52,7 +52,8 @@ class TaggingCorrector(NeuralCorrector):
         labels = RESERVED_LABELS + len(self.vocabulary.labels)
         choices = self.vocabulary.character_count if self.paper else labels
         output = keras.layers.Dense(choices, activation="softmax", dtype="float32")
-        network = keras.Model([characters, words, seeds], output(encoded))
+        # The copy has no mask, by which Keras would scale the loss of each replica on its own.
+        network = keras.Model([characters, words, seeds], output(keras.ops.copy(encoded)))
         # Nearly every character is kept, and the first steps need not be spent on learning that.
         output.bias.assign(keras.ops.one_hot(KEEP, choices) * (3 + keras.ops.log(float(choices))))
         return network

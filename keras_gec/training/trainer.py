@@ -179,12 +179,19 @@ class Trainer(keras.Model):
         # Embeddings have sparse gradients, whose repeated rows would be clipped as if distinct.
         gradients = [g if g is None else tf.convert_to_tensor(g) for g in gradients]
         self.optimizer.apply(gathered_on_first(gradients), self.trainable_weights)
+        return self._logs(data, probabilities, loss)
+
+    def test_step(self, data: Any) -> dict[str, Any]:
+        inputs, targets, weights = data
+        probabilities = self(inputs, training=False)
+        loss = self.compute_loss(inputs, targets, probabilities, weights, training=False)
+        return self._logs(data, probabilities, loss)
+
+    def _logs(self, data: Any, probabilities: tf.Tensor, loss: tf.Tensor) -> dict[str, Any]:
+        inputs, targets, weights = data
         # Keras has divided the loss among the replicas, and each of them counts it.
         self._loss_tracker.update_state(loss * self.distribute_strategy.num_replicas_in_sync)
         return as_logs(self.compute_metrics(inputs, targets, probabilities, weights))
-
-    def test_step(self, data: Any) -> dict[str, Any]:
-        return as_logs(super().test_step(data))
 
     def _prepare(self, sources: Sequence[str], references: Sequence[str]) -> None:
         """Leaves the network and the optimizer built for these texts."""

@@ -16,6 +16,8 @@ from tests import toy
 
 SMALL = ["--arch", "rnn", "--set", "units=24", "--set", "num_layers=1", "--learning-rate", "0.01"]
 RUN = ["train", "train.tsv", *SMALL, "--batch-size", "45", "--epochs", "14", "--seed", "3"]
+# Workers round their sums differently, and over hundreds of steps such differences grow.
+SHORT_RUN = [*RUN, "--epochs", "2"]
 # The command, with frequent checkpoints.
 COMMAND = [
     sys.executable,
@@ -80,7 +82,7 @@ def start_workers():
     configs = [{"cluster": cluster, "task": {"type": "worker", "index": i}} for i in range(2)]
     return [
         subprocess.Popen(
-            [*COMMAND, *RUN, "-o", "m.keras"],
+            [*COMMAND, *SHORT_RUN, "-o", "m.keras"],
             env=os.environ | {"TF_CONFIG": json.dumps(config)},
             stderr=subprocess.PIPE,
             text=True,
@@ -97,8 +99,7 @@ def messages_of(workers):
             worker.kill()
 
 
-@pytest.mark.xdist_group("train")
-def test_two_workers_end_with_the_weights_of_one_though_one_dies(folder, undisturbed):
+def test_two_workers_end_with_the_weights_of_one_though_one_dies(folder):
     workers = start_workers()
     wait_for(folder / "m.keras", workers[0])
     workers[1].kill()
@@ -108,7 +109,8 @@ def test_two_workers_end_with_the_weights_of_one_though_one_dies(folder, undistu
     messages = messages_of(workers)
     assert [worker.returncode for worker in workers] == [0, 0], messages
     assert [("resuming" in text, "wrote" in text) for text in messages] == [(1, 1), (1, 0)]
-    np.testing.assert_allclose(weights("m.keras"), weights(undisturbed), atol=2e-3)
+    assert main([*SHORT_RUN, "-o", "one.keras"]) == 0
+    np.testing.assert_allclose(weights("m.keras"), weights("one.keras"), atol=1e-5)
 
 
 @pytest.mark.xdist_group("train")

@@ -138,7 +138,6 @@ def test_each_kind_of_generic_error_occurs():
         ("ar", "New York, USA"),
         ("ar", "https://example.org/إلى_المدرسة"),
         ("ar", "١٢،٥"),
-        ("ar", "يًا"),
         ("generic", "1,234.50"),
         ("generic", "https://example.org/page"),
         ("generic", "some.one@example.org"),
@@ -150,8 +149,10 @@ def test_diacritics_numbers_addresses_and_latin_in_arabic_get_no_error(name, kep
     assert all(kept in text for text in written)
 
 
-def test_the_alif_after_tanween_stays():
-    assert all("ًا" in text for text in spellings("ar", "كان مركزًا قويًا"))
+def test_tanween_keeps_its_letter_and_loses_its_alif_only_by_a_slip_of_the_hand():
+    written = spellings("ar", "كان قويًا")
+    assert all("يً" in text for text in written)
+    assert sum("يًا" in text for text in written) > 0.99 * len(written)
 
 
 def test_a_waw_that_belongs_to_its_word_is_hardly_ever_split_off():
