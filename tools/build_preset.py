@@ -1,6 +1,6 @@
 """Trains a preset and packs it into the package. If it is stopped, run it again.
 
-    python tools/build_preset.py NAME CLEAN [--resume-preset] [--epochs N]
+    python tools/build_preset.py NAME CLEAN [--resume-preset] [--minutes M]
 
 CLEAN is a folder of the clean Arabic texts that the presets' cards name, one text a line.
 """
@@ -82,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("name", choices=RECIPES)
     parser.add_argument("clean", type=Path)
-    parser.add_argument("--epochs", default="1")
+    parser.add_argument("--minutes", help="how long to train; by default, one epoch")
     parser.add_argument("--resume-preset", action="store_true", help="train the preset further")
     arguments = parser.parse_args()
     architecture, own = RECIPES[arguments.name]
@@ -91,7 +91,8 @@ def main() -> None:
     text, model = WORK / f"{arguments.name}.txt", WORK / f"{arguments.name}.keras"
     preset = PRESETS / model.name
     text.write_text("\n".join(training_text(arguments.clean)), encoding="utf-8")
-    command = ["train", str(text), "--errors", "ar", "-o", str(model), "--epochs", arguments.epochs]
+    command = ["train", str(text), "--errors", "ar", "-o", str(model)]
+    command += ["--minutes", arguments.minutes] if arguments.minutes else ["--epochs", "1"]
     command += [f"--set={name}={json.dumps(value)}" for name, value in settings.items()]
     if arguments.resume_preset:
         command += ["--from", str(preset), "--learning-rate", "0.002"]

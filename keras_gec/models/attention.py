@@ -137,6 +137,8 @@ class AttentionCorrector(GeneratingCorrector):
     """
 
     default_settings = Settings(epochs=30)
+    # On a small corpus it grows surer than the taggers, of its mistakes too.
+    default_confidence = 0.85
     paper_settings = thesis_settings(units=100, num_layers=4, epochs=7)
 
     def _make_network(self) -> keras.Model:
