@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import logging
 import lzma
 import sys
 import zlib
@@ -13,13 +14,17 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from keras_gec.cli.progress import progress
-from keras_gec.data import Errors, read_errors
+from keras_gec.data import read_errors
+from keras_gec.data.clean import corpus_form
+from keras_gec.data.lines import uncompressed
 from keras_gec.documents.pieces import each_line
 from keras_gec.errors import InputError
 from keras_gec.files import check_writable, open_input, replacing
 
-_STDIN = Path("-")
+_log = logging.getLogger("keras_gec")
+_STANDARD = Path("-")
 _BATCH_CHARACTERS = 200_000
+_ENOUGH_FOR_AN_ERROR = 50
 _COMPRESSED: dict[str, Callable[..., Any]] = {
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, fileobj=stream, mtime=0),
     ".bz2": bz2.open,
@@ -51,24 +56,38 @@ def corrupt(
     """Put errors into clean text, and write the pairs as TSV."""
     source = read_errors(errors)
     for file in files or []:
-        if file != _STDIN and not file.is_fifo():
+        if file != _STANDARD and not file.is_fifo():
             open_input(file).close()
+    output = None if output == _STANDARD else output
     if output:
-        check_writable(output)
-    texts = (text for file in files or [_STDIN] for text in _texts(file))
+        _check_output(output, files or [])
+    texts = (text for file in files or [_STANDARD] for text in _texts(file))
     with _destination(output) as destination, progress("corrupting", None) as update:
         done = 0
         for number, batch in enumerate(_batches(texts)):
+            if not number and (cause := corpus_form(batch)):
+                _log.warning(f"the input may be a corpus and not clean text: {cause}")
+            written = source.corrupt(batch, seed + (number << 64))
+            if not number and len(batch) >= _ENOUGH_FOR_AN_ERROR and written == batch:
+                _log.warning(f"{errors} finds no place for an error; is it for this script?")
             # The header keeps a first text such as "source" from being taken for one.
             header = "" if number else "source\treference\n"
-            destination.write((header + _rows(source, batch, seed + (number << 64))).encode())
+            destination.write((header + _rows(written, batch)).encode())
             update(done := done + len(batch))
+
+
+def _check_output(output: Path, files: list[Path]) -> None:
+    check_writable(output)
+    if output.resolve() in map(Path.resolve, files):
+        raise InputError(f"{output}: is also the input, which would be lost; name another file")
+    if uncompressed(output).suffix.lower() in (".json", ".jsonl", ".ndjson", ".m2"):
+        raise InputError(f"{output}: the pairs are written as TSV; end the name in .tsv")
 
 
 def _texts(file: Path) -> Iterator[str]:
     """Yields the lines that are not blank."""
-    name, suffix, found = "<stdin>" if file == _STDIN else str(file), file.suffix.lower(), False
-    with nullcontext(sys.stdin.buffer) if file == _STDIN else open_input(file) as stream:
+    name, suffix, found = "<stdin>" if file == _STANDARD else str(file), file.suffix.lower(), False
+    with nullcontext(sys.stdin.buffer) if file == _STANDARD else open_input(file) as stream:
         try:
             plain = _COMPRESSED[suffix](stream, "rb") if suffix in _COMPRESSED else stream
             for line in each_line(plain, name):
@@ -93,8 +112,8 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _rows(source: Errors, texts: list[str], seed: int) -> str:
-    pairs = zip(source.corrupt(texts, seed), texts, strict=True)
+def _rows(sources: list[str], texts: list[str]) -> str:
+    pairs = zip(sources, texts, strict=True)
     return "".join(f"{_cell(written)}\t{_cell(clean)}\n" for written, clean in pairs)
 
 

@@ -10,8 +10,9 @@ import typer
 from keras_gec.cli import decoding
 from keras_gec.cli.progress import progress
 from keras_gec.data import Corpus, read_corpus
-from keras_gec.data.lines import read_lines, uncompressed
+from keras_gec.data.lines import uncompressed
 from keras_gec.data.m2 import read_m2
+from keras_gec.data.parallel import read_texts
 from keras_gec.errors import InputError
 
 _SAMPLES = 1000
@@ -42,10 +43,17 @@ def evaluate(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option("--model", "-m", metavar="MODEL", help="A .keras file to correct with."),
+        typer.Option(
+            "--model", "-m", metavar="MODEL", help="A preset or .keras file to correct with."
+        ),
     ] = None,
     metric: Annotated[
-        list[MetricName] | None, typer.Option(help="Can be repeated. By default, all four.")
+        list[MetricName] | None,
+        typer.Option(
+            metavar="NAME",
+            case_sensitive=False,
+            help="m2, imeasure, bleu or gleu. Can be repeated. By default, all.",
+        ),
     ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object for each hypothesis.")
@@ -105,7 +113,7 @@ def evaluate(
     metrics: dict[MetricName, Metric] = {
         MetricName.M2: M2(beta, max_unchanged_words, ignore_whitespace_casing),
         MetricName.IMEASURE: IMeasure(),
-        MetricName.BLEU: BLEU(bleu_tokenize),
+        MetricName.BLEU: BLEU(bleu_tokenize and bleu_tokenize.lower()),
         MetricName.GLEU: GLEU(),
     }
     corpus = _read_gold(gold, source, reference, tokenized)
@@ -147,9 +155,10 @@ def _read_gold(
 
 
 def _read_hypotheses(path: Path, gold: Corpus) -> list[str]:
-    lines = read_lines(path)
-    if not "".join(lines[len(gold) :]).strip():
-        del lines[len(gold) :]
+    lines = read_texts(path)
+    # Blank lines at the end of only one file do not disturb the lines above them.
+    if not "".join([*lines[len(gold) :], *gold.sources[len(lines) :]]).strip():
+        lines = (lines + [""] * len(gold))[: len(gold)]
     if len(lines) != len(gold):
         unit = "sentence" if gold.annotations else "source line"
         raise InputError(

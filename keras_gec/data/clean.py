@@ -42,18 +42,16 @@ def read_clean(*paths: str | PathLike[str]) -> list[str]:
 def _read_one(path: str | PathLike[str]) -> list[str]:
     from keras_gec.data.scripts import main_scripts  # It needs NumPy, which is slow to import.
 
-    # Files that were joined keep their byte-order marks.
-    lines = [line.removeprefix("\ufeff").strip() for line in read_lines(path)]
+    lines = [line.strip() for line in read_lines(path)]
     filled = [line for line in lines if line]
     if not filled:
         raise InputError(f"{path}: the file is empty; it needs one correct text a line")
-    sample = filled[:: len(filled) // _SAMPLE | 1]
-    if cause := _corpus_form(filled[0], sample):
+    if cause := corpus_form(filled):
         raise InputError(
             f"{path}: {cause}, so it is not clean text; "
             "use it as a corpus, without --errors, or keep one correct text a line"
         )
-    titles, scripts = _titles(lines, sample), main_scripts(lines)
+    titles, scripts = _titles(lines, _sample(filled)), main_scripts(lines)
     counts = Counter(script for i, script in enumerate(scripts) if script and i not in titles)
     if not counts:
         raise InputError(f"{path}: has only titles and lines without letters; it needs text")
@@ -99,8 +97,13 @@ def _titles(lines: list[str], sample: list[str]) -> set[int]:
     return titles
 
 
-def _corpus_form(first: str, sample: list[str]) -> str:
-    """Returns what shows that the lines are those of a corpus, or `""`."""
+def _sample(lines: list[str]) -> list[str]:
+    return lines[:: len(lines) // _SAMPLE | 1]
+
+
+def corpus_form(lines: list[str]) -> str:
+    """Returns what shows that the lines, none of them blank, are those of a corpus, or `""`."""
+    first, sample = lines[0], _sample(lines)
     if 10 * sum(bool(_M2_EDIT.match(line)) for line in sample) > len(sample):
         return "it has the edits of an M2 file"
     if 2 * sum(line.startswith('{"') for line in sample) > len(sample):

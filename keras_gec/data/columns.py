@@ -3,19 +3,24 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
 
 from keras_gec.errors import InputError
 
 _SOURCE = (
     "source|src|original|input|raw|before|noisy|incorrect|wrong|erroneous|ungrammatical"
-    "|misspelling|misspelled|typo"
+    "|misspelling|misspelled|typo|bad|خطأ|الخطأ"
 )
 # These name the source only where nothing better does: beside `source`, `error` is its type.
 _VAGUE_SOURCE = "text|sentence|error|mistake"
 _REFERENCE = (
     "reference|ref|target|tgt|trg|output|cor|after|clean|correct|corrected|correction|right"
-    "|grammatical|fixed|gold"
+    "|grammatical|fixed|gold|good|صواب|الصواب"
 )
+_NO_TEXT = re.compile(r"[\d\W]*|true|false|yes|no|y|n", re.IGNORECASE)
+_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,33 @@ class Columns:
     @classmethod
     def named(cls, names: Sequence[str]) -> "Columns":
         """Reads names such as `Source`, `ref_2` and `Corrected text`, and ignores the others."""
+        names = tuple(names)
         return cls(_find(_SOURCE, names) or _find(_VAGUE_SOURCE, names), _find(_REFERENCE, names))
+
+    @classmethod
+    def of(cls, names: Sequence[str], rows: Sequence[Sequence[str]]) -> "Columns":
+        """Like `named`, but the values settle which of several names is meant.
+
+        A `ref` of numbers or a `correct` of flags is no reference beside a real one, and a
+        `source` such as `wiki` gives way to a `text` that is more like the reference.
+        """
+        named, rows = cls.named(names), rows[:: len(rows) // _SAMPLE | 1]
+        if len(names) == 2:
+            return named
+        references = tuple(
+            index
+            for index in named.references
+            if not all(_NO_TEXT.fullmatch("".join(row[index : index + 1]).strip()) for row in rows)
+        )
+        references, vague = references or named.references, _find(_VAGUE_SOURCE, tuple(names))
+
+        def likeness(sources: tuple[int, ...]) -> float:
+            pairs = ((row[sources[0]], row[references[0]]) for row in rows)
+            return sum(Levenshtein.normalized_similarity(a[:200], b[:200]) for a, b in pairs)
+
+        if references and vague and likeness(vague) > 2 * likeness(named.sources):
+            return cls(vague, references)
+        return cls(named.sources, references)
 
     def check(self, names: Sequence[str], where: str) -> None:
         """Raises `InputError` unless there is one source and at least one reference."""
@@ -41,6 +72,8 @@ class Columns:
             raise InputError(f"{where}: found {found}; one must be named '{missing}'")
 
 
-def _find(words: str, names: Sequence[str]) -> tuple[int, ...]:
-    pattern = re.compile(rf"(?:{words})(?:[ _-]?(?:text|sentence))?s?[ _-]?\d*", re.IGNORECASE)
-    return tuple(index for index, name in enumerate(names) if pattern.fullmatch(name.strip()))
+@lru_cache
+def _find(words: str, names: tuple[str, ...]) -> tuple[int, ...]:
+    noun, edge = "text|sentence|word|spelling|form|version", r"[\s:#\u200e\u200f]*"
+    pattern = re.compile(rf"{edge}(?:{words})(?:[ _-]?(?:{noun}))?s?[ _-]?\d*{edge}", re.I)
+    return tuple(index for index, name in enumerate(names) if pattern.fullmatch(name))

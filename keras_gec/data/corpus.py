@@ -126,7 +126,7 @@ class Corpus:
             for reference in references
             if source.strip() or reference.strip()
         ]
-        kept = [pair for pair in pairs if _is_correction(*pair)]
+        kept = [pair for pair in pairs if is_correction(*pair)]
         return TrainingPairs(kept, len(pairs) - len(kept))
 
     def pairs_to_learn(self) -> list[tuple[str, str]]:
@@ -144,7 +144,8 @@ class Corpus:
         return usable.pairs
 
 
-def _is_correction(source: str, reference: str) -> bool:
+def is_correction(source: str, reference: str) -> bool:
+    """Whether neither text is empty, and they are alike enough."""
     source, reference = source.casefold(), reference.casefold()
     # Unrelated sentences differ in three characters of four. The 3 lets `u` become `you`.
     limit = 3 + max(len(source), len(reference)) // 2

@@ -1,18 +1,18 @@
 """Reading a corpus that has one JSON object a line."""
 
 import json
-from functools import lru_cache
 
 from keras_gec.data.columns import Columns
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 
 _EXAMPLE = 'each line is one object, such as {"source": "teh", "reference": "the"}'
-_columns = lru_cache(Columns.named)
 
 
 def parse_json_lines(lines: list[str], name: str) -> Corpus:
     """Reads the lines of a file that messages call `name`."""
+    if "".join(lines[:5]).lstrip().startswith("["):
+        raise InputError(f"{name}:1: is a JSON array; {_EXAMPLE}")
     entries = [_entry(line, f"{name}:{n}") for n, line in enumerate(lines, 1) if line.strip()]
     return Corpus.from_texts([e[0] for e in entries], [e[1:] for e in entries], name=name)
 
@@ -28,7 +28,7 @@ def _entry(line: str, where: str) -> list[str]:
     if not isinstance(record, dict):
         raise InputError(f"{where}: not a JSON object; {_EXAMPLE}")
     keys = tuple(record)
-    columns = _columns(keys)
+    columns = Columns.of(keys, [[str(value) for value in record.values()]])
     columns.check(keys, where)
     texts: list[str] = []
     for index in columns.sources + columns.references:

@@ -29,7 +29,8 @@ def read_lines(path: str | PathLike[str]) -> list[str]:
             content = DECOMPRESSORS[suffix](content)
         except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
             raise InputError(f"{path}: damaged, or not a {suffix} file ({error})") from None
-    lines = content.removeprefix(codecs.BOM_UTF8).splitlines()
+    # Files that were joined keep their byte-order marks.
+    lines = (line.removeprefix(codecs.BOM_UTF8) for line in content.splitlines())
     return [decode(line, path, number) for number, line in enumerate(lines, 1)]
 
 

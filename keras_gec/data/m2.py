@@ -32,7 +32,7 @@ def read_m2(path: str | PathLike[str], *, strict: bool = True) -> Corpus:
 def parse_m2(lines: Iterable[str], name: str, *, strict: bool = True) -> Corpus:
     """Like `read_m2`, for the lines of a file that messages call `name`."""
     blocks: list[_Block] = []
-    ignored = []
+    ignored, backwards = [], []
     for number, line in enumerate(lines, 1):
         where, words = f"{name}:{number}", line.split()
         if not words:
@@ -53,17 +53,18 @@ def parse_m2(lines: Iterable[str], name: str, *, strict: bool = True) -> Corpus:
             ignored.append(f"{the_edit} has a negative offset, which only a noop may have")
         elif max(edit.start, edit.end) > length:
             ignored.append(f"{the_edit} ends past its sentence of {length} tokens")
-        elif strict and edit.end < edit.start:
-            raise InputError(f"{the_edit} ends before it starts")
         else:
+            if edit.end < edit.start:
+                backwards.append(f"{the_edit} ends before it starts")
             edits.append(edit)
-        if strict and ignored:
-            raise InputError(ignored[0])
+        if strict and (faults := ignored + backwards):
+            raise InputError(faults[0])
     if not blocks:
         raise InputError(f"{name}: the corpus is empty")
-    if ignored:
-        more = f" (and {len(ignored) - 1} more)" if ignored[1:] else ""
-        warnings.warn(f"{ignored[0]}{more}; ignored, as the official scorer does", stacklevel=3)
+    for faults, fate in (ignored, "ignored"), (backwards, "kept"):
+        if faults:
+            more = f" (and {len(faults) - 1} more)" if faults[1:] else ""
+            warnings.warn(f"{faults[0]}{more}; {fate}, as the official scorer does", stacklevel=3)
     return _corpus(blocks, name)
 
 

@@ -5,22 +5,34 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+from keras_gec.data.clean import corpus_form
 from keras_gec.data.corpus import Corpus
 from keras_gec.data.lines import read_lines, uncompressed
 from keras_gec.errors import InputError
 
 # QALB starts a line with its document's name or, in `.cor` files, with `S`.
 _IDENTIFIER = re.compile(r"(S|(?=\S*[\d_.]\w|\S*\d)[!-~]+)(?:\s+|$)")
+_CORPORA = (".m2", ".tsv", ".csv", ".jsonl")
 
 
 def read_parallel(source: str | PathLike[str], references: Sequence[str | PathLike[str]]) -> Corpus:
     """Reads a file of sources and, for each annotator, a file of references."""
     lines = read_lines(source)
-    sources = _without_identifiers(lines) if _is_sent(source) else lines
-    has_identifiers = sources is not lines
+    names = _identifiers(lines) if _suffix(source) == ".sent" else []
+    sources = _without_identifiers(lines, names)
     annotators = []
     for path in references:
         corrections = read_lines(path)
+        if _suffix(path) in _CORPORA and _suffix(source) in _CORPORA and corpus_form(lines or [""]):
+            raise InputError(
+                f"{source} and {path} are each a corpus, not sources and their references; "
+                "read them one at a time"
+            )
+        own = _identifiers(corrections) if _suffix(source) == ".sent" else []
+        for number, (name, other) in enumerate(zip(names, own, strict=False), 1):
+            if other not in (name, "S", "") and other in names:
+                raise InputError(f"{path}:{number}: corrects {other}, but {source} has {name} here")
+        corrections = _without_identifiers(corrections, own)
         # Blank lines at the end of only one file do not disturb the lines above them.
         if not "".join(corrections[len(sources) :] + sources[len(corrections) :]).strip():
             del corrections[len(sources) :], sources[len(corrections) :]
@@ -29,7 +41,7 @@ def read_parallel(source: str | PathLike[str], references: Sequence[str | PathLi
                 f"{path} has {len(corrections)} lines but {source} has {len(sources)}; "
                 "a reference needs one line per source line"
             )
-        annotators.append(_without_identifiers(corrections) if has_identifiers else corrections)
+        annotators.append(corrections)
     return Corpus.from_texts(sources, zip(*annotators, strict=False), name=str(source))
 
 
@@ -43,12 +55,27 @@ def corrections_beside(path: str | PathLike[str]) -> Path:
     raise InputError(f"{path}: its corrections are missing; expected them in {wanted}")
 
 
-def _is_sent(path: str | PathLike[str]) -> bool:
-    return uncompressed(path).suffix.lower() == ".sent"
+def read_texts(path: str | PathLike[str]) -> list[str]:
+    """Returns a file's lines, without the identifiers that those of QALB start with."""
+    lines = read_lines(path)
+    is_qalb = _suffix(path) in (".sent", ".cor")
+    return _without_identifiers(lines, _identifiers(lines) if is_qalb else [])
 
 
-def _without_identifiers(lines: list[str]) -> list[str]:
-    """Returns the text after each line's identifier, or the same list if any line has none."""
-    if all(_IDENTIFIER.match(line) for line in lines if line.strip()):
-        return ["".join(line.split(maxsplit=1)[1:]) for line in lines]
-    return lines
+def _suffix(path: str | PathLike[str]) -> str:
+    return uncompressed(path).suffix.lower()
+
+
+def _identifiers(lines: list[str]) -> list[str]:
+    """Returns each line's identifier or `""`, if all lines have one or most start with `S`."""
+    names = [match[1] if (match := _IDENTIFIER.match(line)) else "" for line in lines]
+    filled = [name for name, line in zip(names, lines, strict=True) if line.strip()]
+    if all(filled):
+        return names
+    return [name * (name == "S") for name in names] if 2 * filled.count("S") >= len(filled) else []
+
+
+def _without_identifiers(lines: list[str], names: list[str]) -> list[str]:
+    if not names:
+        return lines
+    return [line.removeprefix(name).lstrip() for line, name in zip(lines, names, strict=True)]

@@ -26,17 +26,18 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
         is_table: Whether the file's name says so. If not, it needs tabs or a header, since the
             commas of plain text would pass for separators.
     """
-    if re.fullmatch(r"sep=.", lines[0]):  # A hint for Excel.
+    if hint := re.fullmatch(r"sep=([\t,;|])", lines[0]):  # Excel reads this.
         lines = ["", *lines[1:]]
     if header := _find_header(lines):
         index, separator = header
         top, *rows = split_rows([""] * index + lines[index:], separator, name)
-        columns = Columns.named(top.cells)
-        columns.check(top.cells, f"{name}:{top.line}")
+        _check_title(lines[:index], separator, name)
         rows = [row for row in rows if row.cells != top.cells]  # Joined files repeat the header.
         _check_widths(rows, _filled_width(top), len(top.cells), separator, name)
+        columns = Columns.of(top.cells, [row.cells for row in rows])
+        columns.check(top.cells, f"{name}:{top.line}")
     else:
-        separator = _find_separator(lines, name, is_table)
+        separator = hint[1] if hint else _find_separator(lines, name, is_table)
         rows = split_rows(lines, separator, name)
         columns = _unnamed_columns(rows, separator, name) if rows else Columns((0,), (1,))
     return Corpus.from_texts(
@@ -56,6 +57,21 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
             if columns.sources and columns.references:
                 return index, separator
     return None
+
+
+def _check_title(lines: list[str], separator: str, name: str) -> None:
+    """Refuses to drop pairs as a title because a later one, `wrong` and `right`, is a header."""
+    for number, line in enumerate(lines, 1):
+        first, second, *_ = *line.split(separator), ""
+        if first.strip() and second.strip() and _alike(first, second):
+            raise InputError(
+                f"{name}:{len(lines) + 1}: looks like a header, but line {number} looks like a "
+                f"pair; {_ADD_A_HEADER} at the top"
+            )
+
+
+def _alike(first: str, second: str) -> bool:
+    return Levenshtein.distance(first, second) <= max(3, len(second) // 3)
 
 
 def _find_separator(lines: list[str], name: str, is_table: bool) -> str:
@@ -91,17 +107,20 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
     """Finds the two columns of text, leaving aside those of numbers and empty ones."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     width = max(widths, key=widths.__getitem__, default=2)
-    _check_widths(rows, width, width, separator, name)
+    width = max(min(width, max(map(_filled_width, rows))), 2)  # Less separators at the rows' ends.
     first, where = rows[0].cells, f"{name}:{rows[0].line}"
+    if _filled_width(rows[0]) == 1:
+        raise InputError(f"{where}: has no correction; if it is a title, {_ADD_A_HEADER} below it")
+    _check_widths(rows, width, width, separator, name)
     texts = [i for i in range(width) if any(row.cells[i].strip(" 0123456789") for row in rows)]
     if width == 2:
         texts = [0, 1]
     # Half a header, such as `source` and `answer`, is not a pair. `sorce` and `source` is one.
-    named = Columns.named(first)
-    if (named.sources or named.references) and Levenshtein.distance(*first[:2]) > 3:
-        named.check(first, where)
-    if _filled_width(rows[0]) == 1:
-        raise InputError(f"{where}: has no correction; if it is a title, {_ADD_A_HEADER} below it")
+    words = [re.findall(r"[^\W_]+", cell) for cell in first[:2]]
+    if max(map(len, words)) <= 2 and not _alike(*first[:2]):
+        named = Columns.named(words[0] + words[1])
+        if named.sources or named.references:
+            Columns.named(first).check(first, where)
     if len(texts) != 2:
         raise InputError(
             f"{where}: expected 2 columns of text, found {len(texts)}; {_ADD_A_HEADER}"

@@ -27,7 +27,8 @@ def bootstrap(
     metric: Metric, results: Sequence[Result], *, samples: int = 1000, seed: int = 0
 ) -> list[Estimate]:
     """Returns an estimate for each of a metric's results on one gold, without scoring again."""
-    if len({(result.signature, len(result.statistics)) for result in results}) != 1:
+    kinds = {(result.signature, len(result.statistics)) for result in results}
+    if len(kinds) != 1 or not results[0].signature.startswith(f"{metric.name}|"):
         raise InputError("bootstrap needs one or more results of one metric on the same gold")
     if samples < 1:
         raise InputError(f"bootstrap needs at least 1 sample, not {samples}")

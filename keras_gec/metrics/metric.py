@@ -105,10 +105,16 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
         if isinstance(hypotheses, Corrects):
             hypotheses = hypotheses.correct(list(gold.sources), tokenized=gold.tokenized)
         texts = _checked(hypotheses, gold)
-        if _untokenized(texts, gold):
+        if _ends_differ(texts, _ATTACHED_STOP, gold, _DETACHED_STOP):
             warnings.warn(
                 f"the hypotheses look untokenized: most end like 'word.' where {gold.name} has "
                 "'word .', which lowers the score; tokenize them, or correct with --tokenized",
+                stacklevel=2,
+            )
+        elif _ends_differ(texts, _DETACHED_STOP, gold, _ATTACHED_STOP):
+            warnings.warn(
+                f"the hypotheses look tokenized: most end like 'word .' where {gold.name} has "
+                "'word.', which lowers the score; use gold that is tokenized as they are",
                 stacklevel=2,
             )
         result = self._result(self._recall(texts, gold), self._signature(gold))
@@ -175,10 +181,13 @@ def _checked(hypotheses: Iterable[str], gold: Corpus) -> list[str]:
     return texts
 
 
-def _untokenized(hypotheses: list[str], gold: Corpus) -> bool:
-    attached = [
-        bool(_ATTACHED_STOP.search(hypothesis.rstrip()[-2:]))
+def _ends_differ(
+    hypotheses: list[str], end: re.Pattern[str], gold: Corpus, gold_end: re.Pattern[str]
+) -> bool:
+    """Whether most hypotheses have `end` where their reference has `gold_end`."""
+    differ = [
+        bool(end.search(hypothesis.rstrip()[-2:]))
         for hypothesis, references in zip(hypotheses, gold.references, strict=True)
-        if _DETACHED_STOP.search(references[0].rstrip()[-2:])
+        if gold_end.search(references[0].rstrip()[-2:])
     ]
-    return 2 * sum(attached) > len(attached)
+    return 2 * sum(differ) > len(differ)

@@ -55,3 +55,20 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, capsys, name, conten
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert list(tmp_path.iterdir()) == [clean]
+
+
+@pytest.mark.parametrize(("output", "message"), [("a.txt", "also the input"), ("a.jsonl", "TSV")])
+def test_an_output_that_would_do_harm_is_refused(tmp_path, capsys, output, message):
+    (clean := tmp_path / "a.txt").write_text("Text.")
+    assert main(["corrupt", str(clean), "--errors=generic", f"-o{tmp_path / output}"]) == 2
+    assert message in capsys.readouterr().err
+    assert clean.read_text() == "Text."
+
+
+def test_input_of_the_wrong_kind_gets_a_warning(tmp_path, capsys):
+    (pairs := tmp_path / "a.txt").write_text("teh\tthe\n" * 60)
+    assert main(["corrupt", str(pairs), "--errors=ar", "-o", "-"]) == 0
+    printed = capsys.readouterr()
+    assert "may be a corpus" in printed.err
+    assert "no place for an error" in printed.err
+    assert len(printed.out.splitlines()) == 61

@@ -172,3 +172,31 @@ def test_a_mistake_is_one_line_and_status_2(evaluate, arguments, message):
     Path("bad.m2").write_text(GOLD.replace("A 3 4", "A 3"))
     (line,) = evaluate(arguments, status=2).err.splitlines()
     assert message in line
+
+
+def test_qalbs_corrections_are_a_perfect_hypothesis(evaluate):
+    Path("q.sent").write_text("1.ar He go .\n2.ar It rain .\n")
+    Path("q.cor").write_text("S He goes .\nS It rains .\n")
+    output = evaluate("--gold q.sent --hypothesis q.cor --metric M2 --json")
+    assert json.loads(output.out)["m2"]["score"] == 100
+
+
+def test_blank_lines_at_the_end_of_the_gold_need_no_hypothesis(evaluate):
+    for path in Path("dev.src"), Path("dev.ref"):
+        path.write_text(path.read_text() + "\n\n")
+    assert not evaluate("--source dev.src --reference dev.ref --hypothesis out.txt").err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "warning"),
+    [
+        ("a.tsv", "He go .\tHe goes .\nIt rain .\t", "a blank reference"),
+        ("a.tsv", "He go .\tQuite another text .\nIt rain .\tAnd so is this one .", "unlike"),
+        ("a.tsv", "He go.\tHe goes.\nIt rain.\tIt rains.", "look tokenized"),
+        ("a.m2", GOLD.replace("A 3 4", "A 4 3"), "a.m2:3: the edit 4 3 ends before it starts"),
+        ("a.m2", GOLD, "under 20 texts"),
+    ],
+)
+def test_a_score_that_may_mislead_gets_a_warning(evaluate, name, content, warning):
+    Path(name).write_text(content)
+    assert warning in evaluate(f"--gold {name} --hypothesis out.txt --bootstrap 5").err

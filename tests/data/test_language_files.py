@@ -84,3 +84,27 @@ def test_no_rule_parts_a_mark_from_its_letter(read):
 def test_a_malformed_file_is_named_with_the_place_and_the_cause(read, content, message):
     with pytest.raises(InputError, match=rf"mine\.toml: .*{message}"):
         read(content)
+
+
+@pytest.mark.parametrize("find", [r"\b,", "(?<!^),", "{Short-mark2}"])
+def test_a_rule_fires_however_its_pattern_starts(read, find):
+    errors = read("[define]\nShort-mark2 = ','\n" + rule(f"find = '{find}', write = '', rate = 1"))
+    assert "a b" in errors.corrupt(["a, b"] * 50)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[define]\nextends = 'generic'", "belongs at the top"),
+        (rule(r"find = '(?<a>t)', write = '\g<a>', rate = 1"), "by its number"),
+        (rule("find = '(?x) a t # c', write = '', rate = 1"), "drop its comment"),
+    ],
+)
+def test_what_would_have_no_effect_is_refused(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(("language", "text"), [("generic", "We went."), ("ar", "ذهب الولد.")])
+def test_a_last_full_stop_is_dropped_before_spaces_too(language, text):
+    assert f"{text[:-1]} " in data.read_errors(language).corrupt([f"{text} "] * 500)

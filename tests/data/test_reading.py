@@ -174,3 +174,52 @@ def test_real_essays_pasted_into_a_tsv_are_read_exactly(save, data_dir):
     sides = [read_lines(data_dir / f"zaebuc/ar/train.sent.{side}") for side in ("raw", "cor")]
     rows = list(zip(*sides, strict=True))
     assert pairs(read_corpus(save("a.tsv", "".join(f"{s}\t{r}\n" for s, r in rows)))) == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Ref,source,reference,correct\n1,teh cat,the cat,FALSE"),
+        ("a.csv", "source,text,corrected\nwiki,teh cat,the cat"),
+        ("a.jsonl", '{"source": "wiki", "text": "teh cat", "ref": "the cat", "correct": false}'),
+        ("a.tsv", "Correct spelling:\tIncorrect spelling:\nthe cat\tteh cat"),
+        ("a.tsv", "\u200fصواب\tخطأ\nthe cat\tteh cat"),
+        ("a.tsv", "\ufeffsource\treference\nteh cat\tthe cat\n\ufeffsource\treference"),
+        ("a.csv", "Essays, spring 2024\nsource,reference\nteh cat,the cat"),
+    ],
+)
+def test_only_the_columns_of_the_pair_are_read(save, name, content):
+    assert pairs(read_corpus(save(name, content))) == PAIRS[:1]
+
+
+def test_separators_are_taken_from_excels_hint_and_not_from_the_ends_of_rows(save):
+    assert pairs(read_corpus(save("a.csv", "sep=;\nHi, a;Hi b"))) == [("Hi, a", "Hi b")]
+    assert len(read_corpus(save("a.tsv", "teh\tthe\t\nadn\tand\t\nfo\tof"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.tsv", "teh\tthe\nwrong\tright\nfo\tof", "a.tsv:2: looks like a header, but line 1"),
+        ("a.tsv", "Teacher correction\tStudent\nthe\tteh", "a.tsv:1: .* must be named 'source'"),
+        ("a.tsv", "My essays\nteh\tthe\nfo\tof", "a.tsv:1: .* if it is a title"),
+        ("a.json", '[\n{"source": "teh", "reference": "the"}\n]', "a.json:1: is a JSON array"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused(save, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_corpus(save(name, content))
+
+
+@pytest.mark.parametrize("sent", ["1.ar teh cat\n2.ar yes but", "teh cat\nyes but"])
+@pytest.mark.parametrize("cor", ["S the cat\nS yes, but", "S the cat\nyes, but"])
+def test_qalbs_marks_are_never_text(save, sent, cor):
+    save("a.cor", cor)
+    assert pairs(read_corpus(save("a.sent", sent))) == PAIRS
+
+
+def test_files_that_do_not_correspond_are_refused(save):
+    with pytest.raises(InputError, match=r"a\.cor:1: corrects 2\.ar, but a\.sent has 1\.ar"):
+        read_corpus(save("a.sent", "1.ar a\n2.ar b"), save("a.cor", "2.ar b\n1.ar a"))
+    with pytest.raises(InputError, match="are each a corpus"):
+        read_corpus(save("a.m2", M2), save("b.m2", M2))

@@ -8,7 +8,7 @@ import regex  # type: ignore[import-untyped]
 
 from keras_gec.errors import InputError
 
-_NAME = regex.compile(r"(?<!\\[pPN]?)\{([a-z][a-z_]*)\}")
+_NAME = regex.compile(r"(?<!\\[pPN]?)\{([^\W\d][\w-]*)\}")
 _KINDS = {str: "a string", list: "a list", dict: "a table", bool: "true or false"}
 
 

@@ -30,7 +30,11 @@ class Rule:
             return [index for index, character in enumerate(alphabet) if starts[character]]
         except KeyError:
             for character in set(alphabet).difference(starts):
-                starts[character] = self.find.match(character, partial=True) is not None
+                # What stands before it decides a word's boundary, and a line's start.
+                starts[character] = any(
+                    self.find.match(before + character, pos=len(before), partial=True)
+                    for before in ("", "a", " ")
+                )
             return self.first_characters(alphabet)
 
 

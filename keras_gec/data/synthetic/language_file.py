@@ -28,6 +28,8 @@ def read_language(path: Path) -> Language:
         flawless = file.share("flawless", flawless)
         define = Fields(file.get("define", dict), f"{file.where}: [define]")
         for name in define.values:
+            if name in ("extends", "flawless", "protect"):
+                define.fail(f"{name!r} belongs at the top of the file, above every table")
             names[name] = define.pattern(name, define.get(name, str), names).pattern
     protect = tuple(
         file.pattern("protect", source, names)

@@ -35,7 +35,10 @@ def read_rule(rule: Fields, names: Mapping[str, str]) -> Rule:
     if before:
         # Most places fail on what lies ahead, which is the quicker to test.
         whole = f"{'' if find.groups else f'(?={whole})'}(?<={before}){whole}"
-    return Rule(find, regex.compile(whole, regex.MULTILINE), spellings, rule.share("rate"))
+    try:
+        return Rule(find, regex.compile(whole, regex.MULTILINE), spellings, rule.share("rate"))
+    except regex.error as error:
+        rule.fail(f"a pattern cannot be part of a longer one ({error.msg}); drop its comment")
 
 
 def _find(rule: Fields, names: Mapping[str, str]) -> regex.Pattern:
@@ -60,6 +63,8 @@ def _recased(match: regex.Match) -> Sequence[str]:
 
 def _templates(rule: Fields, groups: int) -> _Spellings:
     texts = _written(rule, "write")
+    if any("\\g<" in text for text in texts):
+        rule.fail("'write' names a group by its number, as in \\1")
     used = [int(number) for text in texts for number in _GROUP.findall(text)]
     if not used:
         return lambda match: texts
