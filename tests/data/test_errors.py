@@ -22,7 +22,7 @@ def spellings(name, text, writers=4_000):
     return language(name).corrupt([text] * writers)
 
 
-@pytest.mark.parametrize("name", ["ar", "generic"])
+@pytest.mark.parametrize("name", ["ar", "en", "generic"])
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(texts=TEXTS, seed=st.integers(0, 2**70))
 def test_any_text_keeps_its_line_breaks_and_does_not_become_blank(name, texts, seed):
@@ -65,7 +65,9 @@ def test_bad_arguments_are_named(arguments, error, message):
 
 
 def test_an_unknown_language_lists_the_known_ones():
-    with pytest.raises(InputError, match="'xx' is not a known language; choose from ar, "):
+    with pytest.raises(
+        InputError, match="'xx' is not a known language; choose from ar, en, generic"
+    ):
         data.read_errors("xx")
 
 

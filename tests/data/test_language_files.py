@@ -79,6 +79,13 @@ def test_no_rule_parts_a_mark_from_its_letter(read):
         (rule("find = 'a', before = '(b)', write = '', rate = 1"), "cannot capture"),
         (rule("table = { a = 1 }, rate = 1"), "must be a string"),
         (rule("keyboard = ['a'], rate = 1"), "rows of keys"),
+        (rule("words = 'a', rate = 1"), "give 'write'"),
+        (rule("words = 'a?', write = '', rate = 1"), "at least one word"),
+        (rule("words = 'NOWN', write = '', rate = 1"), "'NOWN'.*choose from ADJECTIVE, "),
+        (rule(r"words = 'a', write = '\0:dual', rate = 1"), "'dual'; choose from"),
+        (rule(r"words = 'a', write = '\1', rate = 1"), "no such group"),
+        (rule("words = 'a', after = '(b)', write = '', rate = 1"), "cannot capture"),
+        (rule("words = { Their = 'there' }, rate = 1"), "lower-case words"),
     ],
 )
 def test_a_malformed_file_is_named_with_the_place_and_the_cause(read, content, message):
@@ -108,3 +115,27 @@ def test_what_would_have_no_effect_is_refused(read, content, message):
 @pytest.mark.parametrize(("language", "text"), [("generic", "We went."), ("ar", "ذهب الولد.")])
 def test_a_last_full_stop_is_dropped_before_spaces_too(language, text):
     assert f"{text[:-1]} " in data.read_errors(language).corrupt([f"{text} "] * 500)
+
+
+@pytest.mark.parametrize(
+    ("fields", "clean", "written"),
+    [
+        ("words = { an = 'a' }", "An ant and An", "A ant and An"),
+        ("words = { 'a lot' = 'alot' }", "a lot, a lottery", "alot, a lottery"),
+        ("""words = { "it's" = "i'ts" }""", "It’s", "I’ts"),
+        ("words = { 'في' = 'فى' }", "في فيل", "فى فيل"),
+        ("words = 'the', write = ''", "The cat", "Cat"),
+        ("words = 'it', write = ''", "Do it.", "Do."),
+        (r"words = 'that', write = ', \0'", "so that", "so, that"),
+        (r"words = 'PLURAL', write = 'the \0'", "Cats purr", "The cats purr"),
+        (r"words = '(NAME) (is)', write = '\2 \1'", "Anna is", "Is Anna"),
+        (
+            r"words = 'PLURAL', before = 'two', write = '\0:singular'",
+            "two men, men",
+            "two man, men",
+        ),
+        (r"words = 'WORD', after = '\.', write = '\0:past'", "the. go. go", "the. went. go"),
+    ],
+)
+def test_a_rule_on_words_keeps_capitals_and_spaces(read, fields, clean, written):
+    assert set(read(rule(f"{fields}, rate = 1")).corrupt([clean] * 100)) == {clean, written}

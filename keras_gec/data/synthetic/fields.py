@@ -55,8 +55,17 @@ class Fields:
             self.fail(f"{key!r} must be a number from 0 to 1, not {value!r:.60}")
         return float(value)
 
-    def pattern(self, key: str, source: str, names: Mapping[str, str]) -> regex.Pattern:
-        """Compiles the value `source` of `key`, in which `{name}` stands for one of `names`."""
+    def written(self, key: str) -> list[str]:
+        """Returns the texts that a rule may write."""
+        texts = self.strings(key)
+        if not texts:
+            self.fail(f'{key!r} is an empty list; to write nothing, give ""')
+        if regex.search(r"[\p{Cc}\p{Zl}\p{Zp}]", "".join(texts)):
+            self.fail(f"{key!r} holds a line break or another control character")
+        return texts
+
+    def expanded(self, key: str, source: str, names: Mapping[str, str]) -> str:
+        """Returns the value `source` of `key`, with one of `names` put in for each `{name}`."""
 
         def defined(match: regex.Match) -> str:
             if match[1] not in names:
@@ -65,7 +74,11 @@ class Fields:
 
         if "\b" in source:
             self.fail(f"{key!r} holds a backspace; put a pattern with \\b in 'single quotes'")
+        return _NAME.sub(defined, source)
+
+    def pattern(self, key: str, source: str, names: Mapping[str, str]) -> regex.Pattern:
+        """Compiles the value `source` of `key`, in which `{name}` stands for one of `names`."""
         try:
-            return regex.compile(_NAME.sub(defined, source), regex.MULTILINE)
+            return regex.compile(self.expanded(key, source, names), regex.MULTILINE)
         except regex.error as error:
             self.fail(f"{key!r} is not a regular expression: {error.msg}")

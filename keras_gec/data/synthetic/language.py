@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import regex  # type: ignore[import-untyped]
+
+from keras_gec.data.synthetic.lexicon import Lexicon
 
 
 @dataclass(frozen=True)
@@ -15,12 +18,15 @@ class Rule:
         in_context: The same, between what must stand before and after it.
         spellings: Gives what may be written for a match, each as likely as the next.
         rate: The chance of the error at a match, for an average writer who has the habit.
+        on_words: Whether the patterns match a lexicon's codes, not the text. `spellings` is then
+            given the texts of the match and its groups.
     """
 
     find: regex.Pattern
     in_context: regex.Pattern
-    spellings: Callable[[regex.Match], Sequence[str]]
+    spellings: Callable[[Any], Sequence[str]]
     rate: float
+    on_words: bool = False
     _starts: dict[str, bool] = field(default_factory=dict, repr=False, compare=False)
 
     def first_characters(self, alphabet: Sequence[str]) -> list[int]:
@@ -33,7 +39,7 @@ class Rule:
                 # What stands before it decides a word's boundary, and a line's start.
                 starts[character] = any(
                     self.find.match(before + character, pos=len(before), partial=True)
-                    for before in ("", "a", " ")
+                    for before in (("",) if self.on_words else ("", "a", " "))
                 )
             return self.first_characters(alphabet)
 
@@ -54,8 +60,10 @@ class Language:
         flawless: The share of writers who make none.
         protect: What these match is left alone, with the words that it touches.
         habits: Of two errors that start at the same place, the earlier rule's is made.
+        lexicon: The codes that the rules on words match.
     """
 
     flawless: float
     protect: tuple[regex.Pattern, ...]
     habits: tuple[Habit, ...]
+    lexicon: Lexicon

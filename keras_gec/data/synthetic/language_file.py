@@ -6,6 +6,7 @@ from pathlib import Path
 from keras_gec.data.lines import read_lines
 from keras_gec.data.synthetic.fields import Fields
 from keras_gec.data.synthetic.language import Habit, Language
+from keras_gec.data.synthetic.lexicon import Lexicon
 from keras_gec.data.synthetic.rule_forms import read_rule
 from keras_gec.errors import InputError
 
@@ -37,6 +38,7 @@ def read_language(path: Path) -> Language:
         for source in file.strings("protect")
     )
     habits: dict[str, Habit] = {}
+    lexicon = Lexicon()
     for file in files:
         tables = Fields(file.get("habits", dict), f"{file.where}: [habits]")
         own = {
@@ -44,13 +46,14 @@ def read_language(path: Path) -> Language:
                 Fields(tables.get(name, dict), f"{file.where}: habit {name!r}"),
                 habits.get(name),
                 names,
+                lexicon,
             )
             for name in tables.values
         }
         habits = own | {name: habit for name, habit in habits.items() if name not in own}
     if not habits:
         files[-1].fail('has no errors; add a [habits.NAME] table, or extends = "generic"')
-    return Language(flawless, protect, tuple(habits.values()))
+    return Language(flawless, protect, tuple(habits.values()), lexicon)
 
 
 def _lineage(path: Path, heirs: tuple[Path, ...]) -> list[Fields]:
@@ -72,7 +75,9 @@ def _lineage(path: Path, heirs: tuple[Path, ...]) -> list[Fields]:
     return [*_lineage(parent, heirs), file]
 
 
-def _habit(habit: Fields, inherited: Habit | None, names: dict[str, str]) -> Habit:
+def _habit(
+    habit: Fields, inherited: Habit | None, names: dict[str, str], lexicon: Lexicon
+) -> Habit:
     habit.allow("writers", "rules")
     writers = habit.share("writers", inherited.writers if inherited else 1.0)
     if "rules" not in habit:
@@ -83,5 +88,5 @@ def _habit(habit: Fields, inherited: Habit | None, names: dict[str, str]) -> Hab
     for number, values in enumerate(habit.get("rules", list), 1):
         if not isinstance(values, dict):
             habit.fail(f"rule {number} must be a table, as in {{ find = ..., write = ... }}")
-        rules.append(read_rule(Fields(values, f"{habit.where}, rule {number}"), names))
+        rules.append(read_rule(Fields(values, f"{habit.where}, rule {number}"), names, lexicon))
     return Habit(writers, tuple(rules))

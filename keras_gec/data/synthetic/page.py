@@ -12,6 +12,30 @@ from keras_gec.data.synthetic.language import Rule
 Slip = tuple[int, int, str]
 
 
+class CharacterIndex:
+    """Where each character of a text stands.
+
+    Attributes:
+        alphabet: The text's distinct characters.
+        ids: For each character of the text, its index in `alphabet`.
+    """
+
+    def __init__(self, codes: np.ndarray) -> None:
+        counts = np.bincount(codes)
+        present = np.flatnonzero(counts)
+        self.alphabet = [chr(code) for code in present.tolist()]
+        # NumPy sorts narrow integers in linear time.
+        numbering = np.zeros(len(counts), np.min_scalar_type(len(present)))
+        numbering[present] = np.arange(len(present))
+        self.ids = numbering[codes]
+        self._places = np.split(np.argsort(self.ids, kind="stable"), np.cumsum(counts[present]))
+
+    def places(self, rule: Rule) -> np.ndarray:
+        """Returns the offsets of the characters with which a match of `rule` may begin."""
+        found = [self._places[index] for index in rule.first_characters(self.alphabet)]
+        return np.concatenate(found) if found else np.zeros(0, np.intp)
+
+
 class Page:
     """Texts joined by line breaks.
 
@@ -25,21 +49,18 @@ class Page:
         self._lengths = np.array([len(text) + 1 for text in texts])
         self.owners = np.repeat(np.arange(len(texts)), self._lengths)
         codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")
-        counts = np.bincount(codes)
-        present = np.flatnonzero(counts)
-        self._alphabet = [chr(code) for code in present.tolist()]
-        # NumPy sorts narrow integers in linear time.
-        numbering = np.zeros(len(counts), np.min_scalar_type(len(present)))
-        numbering[present] = np.arange(len(present))
-        self._ids = numbering[codes]
-        self._places = np.split(np.argsort(self._ids, kind="stable"), np.cumsum(counts[present]))
+        self._index = CharacterIndex(codes)
         self._marks = self._of_category("M")
         self._protected = self._of_category("Cc", "Zl", "Zp") | self._touched(protect)
 
     def places(self, rule: Rule) -> np.ndarray:
         """Returns the offsets of the characters with which a match of `rule` may begin."""
-        found = [self._places[index] for index in rule.first_characters(self._alphabet)]
-        return np.concatenate(found) if found else np.zeros(0, np.intp)
+        return self._index.places(rule)
+
+    def slip(self, rule: Rule, match: regex.Match, throw: float) -> Slip | None:
+        """Returns the error that `throw`, from 0 to 1, picks for a match."""
+        spellings = rule.spellings(match)
+        return match.start(), match.end(), spellings[int(throw * len(spellings))]
 
     def rewritten(self, slips: Sequence[Slip]) -> list[str]:
         """Returns the texts with the slips made. Of two that overlap, the first to start is.
@@ -65,8 +86,9 @@ class Page:
         return [text[end - length : end - 1] for end, length in zip(bounds, lengths, strict=True)]
 
     def _of_category(self, *categories: str) -> np.ndarray:
-        chosen = [unicodedata.category(each).startswith(categories) for each in self._alphabet]
-        return np.array(chosen)[self._ids]
+        alphabet = self._index.alphabet
+        chosen = [unicodedata.category(each).startswith(categories) for each in alphabet]
+        return np.array(chosen)[self._index.ids]
 
     def _touched(self, patterns: Iterable[regex.Pattern]) -> np.ndarray:
         """Marks what the patterns match, and the rest of each word that a match reaches into."""

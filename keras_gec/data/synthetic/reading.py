@@ -18,7 +18,7 @@ def read_errors(errors: str | PathLike[str] | Corpus | Errors) -> Errors:
     ```
 
     Args:
-        errors: A language that comes with the package (`ar`, `generic`), a language file
+        errors: A language that comes with the package (`ar`, `en`, `generic`), a language file
             (`.toml`), or a corpus or its path, whose errors are imitated. An `Errors` is
             returned as it is.
 

@@ -6,6 +6,8 @@ import regex  # type: ignore[import-untyped]
 
 from keras_gec.data.synthetic.fields import Fields
 from keras_gec.data.synthetic.language import Rule
+from keras_gec.data.synthetic.lexicon import Lexicon
+from keras_gec.data.synthetic.word_rules import read_word_rule
 
 _Spellings = Callable[[regex.Match], Sequence[str]]
 _FORMS = ("write", "recase", "table", "keyboard")
@@ -14,12 +16,16 @@ _GROUP = regex.compile(r"\\([0-9])")
 _LOOKS_BACK = regex.compile(r"\(\?<=|\\[BK]")
 
 
-def read_rule(rule: Fields, names: Mapping[str, str]) -> Rule:
+def read_rule(rule: Fields, names: Mapping[str, str], lexicon: Lexicon) -> Rule:
     """Checks and compiles a rule, in whose patterns `{name}` stands for one of `names`."""
-    rule.allow("find", *_FORMS, "before", "after", "rate")
+    rule.allow("find", "words", *_FORMS, "before", "after", "rate")
+    if "words" in rule:
+        return read_word_rule(rule, names, lexicon)
     forms = [form for form in _FORMS if rule.values.get(form, False) is not False]
     if len(forms) != 1 or ("find" in rule) != (forms[0] in ("write", "recase")):
-        rule.fail("give one of: 'find' and 'write', 'find' and 'recase', 'table', 'keyboard'")
+        rule.fail(
+            "give one of: 'find' and 'write', 'find' and 'recase', 'table', 'keyboard', 'words'"
+        )
     if "find" in rule:
         find = _find(rule, names)
         spellings = _recased if rule.get("recase", bool) else _templates(rule, find.groups)
@@ -62,7 +68,7 @@ def _recased(match: regex.Match) -> Sequence[str]:
 
 
 def _templates(rule: Fields, groups: int) -> _Spellings:
-    texts = _written(rule, "write")
+    texts = rule.written("write")
     if any("\\g<" in text for text in texts):
         rule.fail("'write' names a group by its number, as in \\1")
     used = [int(number) for text in texts for number in _GROUP.findall(text)]
@@ -79,12 +85,12 @@ def _table(rule: Fields) -> dict[str, list[str]]:
     table = Fields(rule.get("table", dict), rule.where)
     if not table.values or "" in table:
         rule.fail("""'table' must give what is written for each text, as in { ie = "ei" }""")
-    return {correct: _written(table, correct) for correct in table.values}
+    return {correct: table.written(correct) for correct in table.values}
 
 
 def _keyboard(rule: Fields) -> dict[str, list[str]]:
     """A neighbour is struck instead of a key, or less often beside it."""
-    rows = _written(rule, "keyboard")
+    rows = rule.written("keyboard")
     keys = {(y, x): key for y, row in enumerate(rows) for x, key in enumerate(row) if key != " "}
     table: dict[str, list[str]] = {}
     # Fingers slip along a row more than between rows, each of which lies half a key further right.
@@ -95,12 +101,3 @@ def _keyboard(rule: Fields) -> dict[str, list[str]]:
     if not table:
         rule.fail("""'keyboard' must list rows of keys, as in ["qwerty", "asdfgh"]""")
     return table
-
-
-def _written(fields: Fields, key: str) -> list[str]:
-    texts = fields.strings(key)
-    if not texts:
-        fields.fail(f'{key!r} is an empty list; to write nothing, give ""')
-    if regex.search(r"[\p{Cc}\p{Zl}\p{Zp}]", "".join(texts)):
-        fields.fail(f"{key!r} holds a line break or another control character")
-    return texts

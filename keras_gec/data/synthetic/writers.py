@@ -7,6 +7,7 @@ import numpy as np
 from keras_gec.data.synthetic.language import Language, Rule
 from keras_gec.data.synthetic.page import Page, Slip
 from keras_gec.data.synthetic.source import Errors
+from keras_gec.data.synthetic.word_page import WordPage
 
 _TEXTS_PER_PAGE = 2_000
 _HIGHEST_DEGREE = 6.0
@@ -22,6 +23,7 @@ class Writers(Errors):
 
     def __init__(self, language: Language) -> None:
         self._language = language
+        self._on_words = any(rule.on_words for habit in language.habits for rule in habit.rules)
 
     def _corrupt(self, texts: list[str], rng: np.random.Generator) -> list[str]:
         return [
@@ -32,17 +34,21 @@ class Writers(Errors):
 
     def _write(self, texts: list[str], rng: np.random.Generator) -> list[str]:
         page, count = Page(texts, self._language.protect), len(texts)
+        words = WordPage(page, self._language.lexicon) if self._on_words else page
         carelessness = rng.gamma(5, 1 / 5, count) * (rng.random(count) >= self._language.flawless)
         slips: list[Slip] = []
         for habit in self._language.habits:
             degrees = carelessness * rng.gamma(3, 1 / 3, count)
             degrees = degrees.clip(max=_HIGHEST_DEGREE) * (rng.random(count) < habit.writers)
             for rule in habit.rules:
-                slips += _slips(page, rule, (rule.rate * degrees).clip(max=1), rng)
+                chances = (rule.rate * degrees).clip(max=1)
+                slips += _slips(words if rule.on_words else page, rule, chances, rng)
         return page.rewritten(slips)
 
 
-def _slips(page: Page, rule: Rule, chances: np.ndarray, rng: np.random.Generator) -> Iterator[Slip]:
+def _slips(
+    page: Page | WordPage, rule: Rule, chances: np.ndarray, rng: np.random.Generator
+) -> Iterator[Slip]:
     """Yields a rule's errors, given their chance in each text.
 
     The dice are thrown before the pattern is tried, so a rare error costs next to nothing.
@@ -58,5 +64,5 @@ def _slips(page: Page, rule: Rule, chances: np.ndarray, rng: np.random.Generator
     # By default `regex` frees the interpreter lock at each call, and then waits to get it back.
     matches = [match for at in places.tolist() if (match := match_at(text, at, None, False))]
     for match, throw in zip(matches, rng.random(len(matches)).tolist(), strict=True):
-        spellings = rule.spellings(match)
-        yield match.start(), match.end(), spellings[int(throw * len(spellings))]
+        if slip := page.slip(rule, match, throw):
+            yield slip
