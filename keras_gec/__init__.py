@@ -12,7 +12,10 @@ if TYPE_CHECKING:
         AttentionCorrector,
         BiRNNCorrector,
         EncoderDecoderCorrector,
+        Pipeline,
         RNNCorrector,
+        SpellingCorrector,
+        WordTagCorrector,
         load,
     )
 
@@ -23,7 +26,10 @@ __all__ = [
     "Edit",
     "EncoderDecoderCorrector",
     "InputError",
+    "Pipeline",
     "RNNCorrector",
+    "SpellingCorrector",
+    "WordTagCorrector",
     "callbacks",
     "data",
     "layers",

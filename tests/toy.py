@@ -1,6 +1,8 @@
 """A tiny language with a few misspellings, and models that have learned it."""
 
 import random
+import string
+import tempfile
 from functools import cache
 
 import pytest
@@ -11,7 +13,7 @@ CLASSES = {
     "encoder-decoder": "EncoderDecoderCorrector",
     "attention": "AttentionCorrector",
 }
-DEFAULTS = list(CLASSES)
+DEFAULTS = [*CLASSES, "word-tag", "spelling", "pipeline"]
 CONFIGURATIONS = DEFAULTS + [f"{name}-paper" for name in CLASSES]
 
 WORDS = ["the", "small", "receive", "a", "dog", "cat", "we", "it", "and", "saw"]
@@ -22,7 +24,8 @@ WRONG, RIGHT = ["teh dog", "a smal", "recieve it"], ["the dog", "a small", "rece
 
 def each(names):
     """Parameters that keep each model's tests on the worker that has trained it."""
-    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+    groups = dict.fromkeys(["word-tag", "spelling"], "pipeline")
+    return [pytest.param(n, marks=pytest.mark.xdist_group(groups.get(n, n))) for n in names]
 
 
 def pairs(count, seed=0, longest=7, marks=True):
@@ -41,6 +44,24 @@ def pairs(count, seed=0, longest=7, marks=True):
     return sources, references
 
 
+@cache
+def encoder(family="Bert"):
+    """The folder of a tiny KerasHub encoder with random weights. Keep it to keep the folder."""
+    import keras
+    import keras_hub
+
+    keras.utils.set_random_seed(1)
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation]
+    pieces += [mark + letter for mark in ("", "##") for letter in string.ascii_lowercase]
+    pieces += [word for word in WORDS if len(word) > 1]
+    sizes = {"num_layers": 1, "num_heads": 2, "hidden_dim": 32, "intermediate_dim": 64}
+    folder = tempfile.TemporaryDirectory()
+    getattr(keras_hub.models, f"{family}Backbone")(len(pieces), **sizes).save_to_preset(folder.name)
+    tokenizer = getattr(keras_hub.tokenizers, f"{family}Tokenizer")(pieces, lowercase=True)
+    tokenizer.save_to_preset(folder.name)
+    return folder
+
+
 def new(name, **options):
     """A small untrained model. `name` is one of `CONFIGURATIONS`."""
     import keras
@@ -48,6 +69,11 @@ def new(name, **options):
     import keras_gec
 
     keras.utils.set_random_seed(1)
+    if name == "spelling":
+        return keras_gec.SpellingCorrector(**options)
+    if name == "word-tag":
+        defaults = {"encoder": encoder().name, "learning_rate": 0.003, "seed": 1}
+        return keras_gec.WordTagCorrector(**defaults | options)
     model_class = getattr(keras_gec, CLASSES[name.removesuffix("-paper")])
     make = model_class.from_paper if name.endswith("-paper") else model_class
     units = 64 if name.startswith("encoder-decoder") else 32
@@ -60,6 +86,10 @@ def trained(name):
     """A model that corrects the toy language. Tests share it, so none may change it."""
     import keras
 
+    import keras_gec
+
+    if name == "pipeline":
+        return keras_gec.Pipeline([trained("spelling"), trained("word-tag")])
     model = new(name)
     if name.endswith("-paper"):
         model.compile(keras.optimizers.Adam(0.01, global_clipnorm=1.0))

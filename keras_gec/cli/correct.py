@@ -70,6 +70,8 @@ def correct(
     total = _check_inputs(files)
     if output:
         check_writable(output)
+        if len(files) > 1 and output.resolve() in (file.resolve() for file in files):
+            raise InputError(f"{output}: is one of several inputs, whose results would replace it")
     corrector = decoding.load_model(model) if model else _connect(server or "", name, tls)
 
     typed = _STDIN in files and sys.stdin.isatty()

@@ -36,7 +36,7 @@ def corrupt(
     errors: Annotated[
         str,
         typer.Option(
-            metavar="LANG", help="ar, generic, a language file (.toml), or a corpus to imitate."
+            metavar="LANG", help="ar, en, generic, a language file (.toml), or a corpus to imitate."
         ),
     ],
     files: Annotated[

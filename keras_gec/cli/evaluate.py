@@ -14,6 +14,7 @@ from keras_gec.data.lines import uncompressed
 from keras_gec.data.m2 import read_m2
 from keras_gec.data.parallel import read_texts
 from keras_gec.errors import InputError
+from keras_gec.text.interface import Correcting
 
 _SAMPLES = 1000
 _BATCH = 256
@@ -24,6 +25,7 @@ class MetricName(StrEnum):
     IMEASURE = "imeasure"
     BLEU = "bleu"
     GLEU = "gleu"
+    DETECTION = "detection"
 
 
 def evaluate(
@@ -52,7 +54,7 @@ def evaluate(
         typer.Option(
             metavar="NAME",
             case_sensitive=False,
-            help="m2, imeasure, bleu or gleu. Can be repeated. By default, all.",
+            help="m2, imeasure, bleu, gleu (by default, those four) or detection. Can be repeated.",
         ),
     ] = None,
     as_json: Annotated[
@@ -100,7 +102,7 @@ def evaluate(
     passes: decoding.Passes = None,
 ) -> None:
     """Score a system's output, or a model, against gold corrections."""
-    from keras_gec.metrics import BLEU, GLEU, M2, IMeasure, Metric
+    from keras_gec.metrics import BLEU, GLEU, M2, METRICS, Detection, IMeasure, Metric
     from keras_gec.metrics.comparison import System, compare
     from keras_gec.reports.scores import breakdown_tables, json_line, score_table
     from keras_gec.reports.sentences import sentence_views
@@ -115,13 +117,15 @@ def evaluate(
         MetricName.IMEASURE: IMeasure(),
         MetricName.BLEU: BLEU(bleu_tokenize and bleu_tokenize.lower()),
         MetricName.GLEU: GLEU(),
+        MetricName.DETECTION: Detection(),
     }
     corpus = _read_gold(gold, source, reference, tokenized)
     systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:
-        systems.append(System(model, _correct(model, corpus, options)))
+        corrector = decoding.load_model(model)
+        systems.append(System(model, _correct(corrector, corpus, options), corrector))
 
-    chosen = [metrics[name] for name in dict.fromkeys(metric or MetricName)]
+    chosen = [metrics[name] for name in dict.fromkeys(metric or map(MetricName, METRICS))]
     samples = _SAMPLES * (len(systems) > 1) if bootstrap is None else bootstrap
     comparisons = []
     with progress("scoring", len(chosen)) as update:
@@ -168,8 +172,7 @@ def _read_hypotheses(path: Path, gold: Corpus) -> list[str]:
     return lines
 
 
-def _correct(model: str, gold: Corpus, options: decoding.DecodingOptions) -> list[str]:
-    corrector = decoding.load_model(model)
+def _correct(corrector: Correcting, gold: Corpus, options: decoding.DecodingOptions) -> list[str]:
     answers: list[str] = []
     with progress("correcting", len(gold)) as update:
         for start in range(0, len(gold), _BATCH):

@@ -1,6 +1,5 @@
 """`keras-gec serve`."""
 
-import os
 import signal
 import ssl
 import threading
@@ -32,7 +31,6 @@ def serve(
 ) -> None:
     """Answer over gRPC as TF Serving does, with the newest version in a folder."""
     identity = _read_identity(certificate, key)
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # It would log what we report ourselves.
     import_tensorflow()
     import grpc
 

@@ -31,7 +31,7 @@ def train(
     source: Annotated[Path | None, _file("Texts as written, one a line.")] = None,
     reference: Annotated[list[Path] | None, _file("Their corrections. Can be repeated.")] = None,
     arch: Annotated[
-        Literal["rnn", "birnn", "encoder-decoder", "attention"] | None,
+        Literal["rnn", "birnn", "encoder-decoder", "attention", "word-tag", "spelling"] | None,
         typer.Option(help="The model to train from nothing."),
     ] = None,
     paper: Annotated[
@@ -119,15 +119,18 @@ def train(
         (part.sources, part.references) if isinstance(part, Corpus) else part
         for part in (data, gold)
     ]
-    described = [texts, errors, arch, paper, str(start), select, minutes, sorted(options.items())]
+    origin = hashlib.sha256(start.read_bytes()).hexdigest() if start else [arch, paper]
+    described = [texts, errors, origin, mixed_precision, select, minutes, sorted(options.items())]
     fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     import_tensorflow()
-    from keras_gec.models import load
+    from keras_gec.metrics import METRICS
+    from keras_gec.models import SpellingCorrector, load
     from keras_gec.models.starting import fine_tuning, new_model
     from keras_gec.training.checkpoint import Progress, checkpoint_path, read_progress
     from keras_gec.training.distribution import choose_strategy, has_workers, use_mixed_precision
     from keras_gec.training.run import Plan, Run
+    from keras_gec.training.threshold import tune_threshold
 
     checkpoint = checkpoint_path(output)
     state = read_progress(checkpoint) if checkpoint.exists() else None
@@ -145,11 +148,19 @@ def train(
             if state:
                 say(f"{checkpoint} is from other data or options, so this run starts anew")
             state = Progress(fingerprint, spares_output=output.exists())
-    tune = not model.paper and "min_confidence" not in options
+    tune = "min_confidence" not in options
+    if isinstance(model, SpellingCorrector):
+        say("counting words and misspellings")
+        model.fit(data, errors=source_of_errors)
+        if gold and tune:
+            tune_threshold(model, gold, METRICS[select or "m2"]())
+        model.save(output)
+        say(f"wrote {output}, with {len(model.lexicon.words):,} words")
+        return
     with progress("training", 1) as update:
-        Run(Plan(output, minutes, gold, select or "m2", tune), state, update).train(
-            model, data, source_of_errors
-        )
+        Run(
+            Plan(output, minutes, gold, select or "m2", tune and not model.paper), state, update
+        ).train(model, data, source_of_errors)
 
 
 def _assignment(text: str) -> tuple[str, Any]:

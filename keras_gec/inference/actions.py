@@ -24,10 +24,7 @@ def proposals_from_actions(
 ) -> Proposals:
     """One proposal for each action that does anything but copy."""
     symbol, advance = actions.outputs // 2, actions.outputs % 2
-    start, end = inputs["span"][:, :1], inputs["span"][:, 1:]
-    pointer = tf.minimum(start + tf.cumsum(advance, 1, exclusive=True), end)
-    current = tf.gather(inputs["characters"], pointer, batch_dims=1)
-    idle = tf.where(advance == 1, (symbol == current) | (pointer == end), symbol == PADDING)
+    pointer, idle = _followed(actions, inputs)
     at = tf.where(~idle)
     position, advance, symbol, probability = (
         tf.gather_nd(field, at)
@@ -35,6 +32,24 @@ def proposals_from_actions(
     )
     probability = tf.where((symbol == UNKNOWN) | (symbol == EDGE), NEVER, probability)
     return Proposals(position, position + advance, vocabulary.spell(symbol), probability)
+
+
+def doubts_from_actions(actions: Answers, inputs: Inputs, first: tf.Tensor) -> Proposals:
+    """How likely each action is to be anything but a copy."""
+    pointer, idle = _followed(actions, inputs)
+    at = tf.where(~idle | (actions.outputs % 2 == 1))
+    doubt = tf.where(idle, 1 - actions.probability, tf.maximum(actions.probability, 0.5))
+    return Proposals.doubts(tf.gather_nd(first[:, None] + pointer, at), tf.gather_nd(doubt, at))
+
+
+def _followed(actions: Answers, inputs: Inputs) -> tuple[tf.Tensor, tf.Tensor]:
+    """Where in its row each action is, and whether it changes nothing."""
+    symbol, advance = actions.outputs // 2, actions.outputs % 2
+    start, end = inputs["span"][:, :1], inputs["span"][:, 1:]
+    pointer = tf.minimum(start + tf.cumsum(advance, 1, exclusive=True), end)
+    current = tf.gather(inputs["characters"], pointer, batch_dims=1)
+    idle = tf.where(advance == 1, (symbol == current) | (pointer == end), symbol == PADDING)
+    return pointer, idle
 
 
 def align(answers: Answers, inputs: Inputs) -> Answers:

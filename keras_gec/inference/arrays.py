@@ -60,6 +60,13 @@ def gather_spans(
     return tf.gather(values, positions), splits
 
 
+def rows(values: tf.Tensor, first: tf.Tensor, last: tf.Tensor, width: tf.Tensor) -> tf.Tensor:
+    """Spans of `values` as rows of `width`, padded with zeros. The bounds are columns."""
+    positions = first + tf.range(width)
+    inside = positions < last
+    return tf.gather(values, tf.where(inside, positions, 0)) * tf.cast(inside, values.dtype)
+
+
 def find(keys: tf.Tensor, queries: tf.Tensor) -> tf.Tensor:
     """The index of each query among `keys`, which are sorted, or -1."""
     index = tf.searchsorted(keys, queries)

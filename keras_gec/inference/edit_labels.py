@@ -26,11 +26,9 @@ def proposals_from_labels(
         first: The position in the view of each row's first entry.
         labels: The model's own labels.
     """
-    start, end = inputs["span"][:, :1], inputs["span"][:, 1:]
     positions = tf.range(tf.shape(probabilities)[1])
     at_edge = inputs["characters"] == EDGE
-    owned = ((positions >= start) | at_edge) & (positions < end)
-    at = tf.where(owned & (probabilities[:, :, KEEP] < 0.5))
+    at = tf.where(_owned(inputs) & (probabilities[:, :, KEEP] < 0.5))
     by_label = tf.transpose(tf.gather_nd(probabilities, at))
     position = tf.gather_nd(first[:, None] + positions, at)
 
@@ -48,4 +46,18 @@ def proposals_from_labels(
         [label.replacement for label in labels], ~tf.gather_nd(at_edge, at), (0, 1)
     )
     appended = likeliest([label.suffix or None for label in labels], tf.constant(True), (1, 1))
-    return Proposals(*(tf.concat(pair, 0) for pair in zip(replaced, appended, strict=True)))
+    return Proposals.joined(replaced, appended)
+
+
+def doubts_from_labels(probabilities: tf.Tensor, inputs: Inputs, first: tf.Tensor) -> Proposals:
+    """How likely each position is not to be kept. The arguments are as above."""
+    at = tf.where(_owned(inputs))
+    position = tf.gather(first, at[:, 0]) + tf.cast(at[:, 1], tf.int32)
+    return Proposals.doubts(position, 1 - tf.gather_nd(probabilities[:, :, KEEP], at))
+
+
+def _owned(inputs: Inputs) -> tf.Tensor:
+    """The positions that a row corrects. A paragraph's edge takes insertions at its front."""
+    start, end = inputs["span"][:, :1], inputs["span"][:, 1:]
+    positions = tf.range(tf.shape(inputs["characters"])[1])
+    return ((positions >= start) | (inputs["characters"] == EDGE)) & (positions < end)

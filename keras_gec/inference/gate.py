@@ -9,7 +9,7 @@ from keras_gec.inference.draft import Draft
 from keras_gec.inference.proposals import NEVER, Proposals
 
 # An edit whose confidence is the threshold passes, whatever float32 has made of the two.
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 
 
 def gate(draft: Draft, proposals: Proposals, protected: tf.Tensor, thresholds: tf.Tensor) -> Draft:
@@ -38,5 +38,5 @@ def gate(draft: Draft, proposals: Proposals, protected: tf.Tensor, thresholds: t
     boldest, changes = apply(draft.codes, proposals)
     merged, groups = widen(changes, tokens, Tokens.of(boldest))
     threshold = tf.gather(thresholds, text_at(draft.codes, start))
-    accepted = arrays.where(tf.gather(merged.confidence, groups) >= threshold - _ROUNDING)
+    accepted = arrays.where(tf.gather(merged.confidence, groups) >= threshold - ROUNDING)
     return draft.revised(*apply(draft.codes, proposals.take(accepted)))

@@ -23,7 +23,13 @@ class Segments(NamedTuple):
     last: Any
 
 
-def cut(view: View, length: int, context: int, wanted: tf.Tensor | None = None) -> Segments:
+def cut(
+    view: View,
+    length: int,
+    context: int,
+    wanted: tf.Tensor | None = None,
+    breaks: tf.Tensor | None = None,
+) -> Segments:
     """Cuts each paragraph into segments of up to `length`, after a sentence or else a word.
 
     Args:
@@ -31,9 +37,12 @@ def cut(view: View, length: int, context: int, wanted: tf.Tensor | None = None) 
         length: The most positions that a segment corrects.
         context: The most positions that it reads on each side of those.
         wanted: If given, only paragraphs that touch a true position of this are cut.
+        breaks: Positions inside paragraphs that divide them for this purpose, as edges do.
     """
     edges = arrays.where(view.codes == SEPARATOR)
     starts, ends = edges[:-1] + 1, edges[1:]
+    if breaks is not None:
+        starts, ends = (tf.sort(tf.concat([bounds, breaks], 0)) for bounds in (starts, ends))
     if wanted is not None:
         chosen = arrays.where(arrays.any_between(wanted, starts - 1, ends + 1))
         starts, ends = tf.gather(starts, chosen), tf.gather(ends, chosen)

@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import flatten
+from keras_gec.inference.table import hashes
 from keras_gec.inference.view import View
 from keras_gec.text.characters import SEPARATOR
 
@@ -93,8 +94,8 @@ class Vocabulary:
     def look_up(self, view: View) -> dict[str, tf.Tensor]:
         """For each position, the ids of its character and of the word around it."""
         with tf.init_scope():
-            known = _hashes(tf.constant(self.words, tf.string)).numpy()
-        words = tf.gather(_ids(known, _hashes(_lower_case_tokens(view))), view.tokens.ids)
+            known = hashes(tf.constant(self.words, tf.string)).numpy()
+        words = tf.gather(_ids(known, hashes(_lower_case_tokens(view))), view.tokens.ids)
         return {
             "characters": self.character_ids(view.codes),
             "words": tf.where(view.tokens.in_word, words, EDGE),
@@ -117,10 +118,6 @@ def _ids(known: np.ndarray, keys: tf.Tensor) -> tf.Tensor:
     order = np.argsort(known)
     ids = np.concatenate([[UNKNOWN], order + _RESERVED]).astype(np.int32)
     return tf.gather(ids, arrays.find(tf.constant(known[order]), keys) + 1)
-
-
-def _hashes(words: tf.Tensor) -> tf.Tensor:
-    return tf.strings.to_hash_bucket_fast(words, 2**62)
 
 
 def _lower_case_tokens(view: View) -> tf.Tensor:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from keras_gec.metrics.bleu import BLEU
 from keras_gec.metrics.bootstrap import bootstrap
+from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.gleu import GLEU
 from keras_gec.metrics.imeasure import IMeasure
 from keras_gec.metrics.m2 import M2
@@ -11,4 +12,14 @@ from keras_gec.metrics.metric import Metric, Result
 
 METRICS: Mapping[str, type[Metric]] = {"m2": M2, "imeasure": IMeasure, "bleu": BLEU, "gleu": GLEU}
 
-__all__ = ["BLEU", "GLEU", "M2", "METRICS", "IMeasure", "Metric", "Result", "bootstrap"]
+__all__ = [
+    "BLEU",
+    "GLEU",
+    "M2",
+    "METRICS",
+    "Detection",
+    "IMeasure",
+    "Metric",
+    "Result",
+    "bootstrap",
+]

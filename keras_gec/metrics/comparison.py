@@ -3,9 +3,11 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from keras_gec.data.corpus import Corpus, is_correction
 from keras_gec.metrics.bootstrap import Estimate, bootstrap
+from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.metric import Metric, Result
 
 _FEWEST_TO_RESAMPLE = 20
@@ -15,6 +17,7 @@ _FEWEST_TO_RESAMPLE = 20
 class System:
     name: str
     hypotheses: Sequence[str]
+    model: Any = None
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,9 @@ def compare(
     for metric in metrics:
         results = []
         for system in systems:
+            detects = system.model is not None and isinstance(metric, Detection)
             with warnings.catch_warnings(record=True, action="always") as caught:
-                results.append(metric.score(system.hypotheses, gold))
+                results.append(metric.score(system.model if detects else system.hypotheses, gold))
             for message in (f"{system.name}: {warning.message}" for warning in caught):
                 if message not in warned:
                     warned.add(message)

@@ -102,6 +102,9 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
             raise InputError(
                 "call score(hypotheses, corpus) or score(hypotheses, sources=..., references=...)"
             )
+        return self._judge(hypotheses, gold)
+
+    def _judge(self, hypotheses: Iterable[str] | Corrects, gold: Corpus) -> ResultT:
         if isinstance(hypotheses, Corrects):
             hypotheses = hypotheses.correct(list(gold.sources), tokenized=gold.tokenized)
         texts = _checked(hypotheses, gold)
@@ -109,20 +112,20 @@ class Metric(ABC, Generic[SentenceT, ResultT]):
             warnings.warn(
                 f"the hypotheses look untokenized: most end like 'word.' where {gold.name} has "
                 "'word .', which lowers the score; tokenize them, or correct with --tokenized",
-                stacklevel=2,
+                stacklevel=3,
             )
         elif _ends_differ(texts, _DETACHED_STOP, gold, _ATTACHED_STOP):
             warnings.warn(
                 f"the hypotheses look tokenized: most end like 'word .' where {gold.name} has "
                 "'word.', which lowers the score; use gold that is tokenized as they are",
-                stacklevel=2,
+                stacklevel=3,
             )
         result = self._result(self._recall(texts, gold), self._signature(gold))
         if result.inexact:
             warnings.warn(
                 f"{self.name}: {result.inexact} of {len(gold)} sentences are too long and too "
                 "unlike their sources to score exactly, so a bounded method scored them",
-                stacklevel=2,
+                stacklevel=3,
             )
         return result
 

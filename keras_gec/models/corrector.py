@@ -1,81 +1,94 @@
 """What every corrector does: correct text, and save and export itself."""
 
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, overload
 
 import keras
 import tensorflow as tf
 
 from keras_gec.errors import InputError
 from keras_gec.files import check_model_path, replacing
+from keras_gec.inference.detection import by_word
 from keras_gec.inference.draft import Draft, Edits
 from keras_gec.inference.export import write_version
-from keras_gec.inference.protection import DEFAULT_PATTERNS, WordLists, check_patterns
+from keras_gec.inference.protection import WordLists
 from keras_gec.inference.signatures import signatures
+from keras_gec.text.detection import Word, detect_in_tokens
 from keras_gec.text.edit import Edit
-from keras_gec.text.interface import Correcting, Decoding
+from keras_gec.text.interface import MAX_PASSES, Correcting, Decoding, check_range, check_strings
 
 FORMAT_VERSION = 1
 # Texts go to the graph in groups of about this size, which bounds its memory.
 _CHARACTERS_IN_A_CALL = 2**20
+# Threads that find no graph would each trace one.
+_TRACING = threading.Lock()
 
 
 class Corrector(Correcting, keras.Model):
-    """A Keras model that maps text to text. A subclass implements `_revise`.
+    """A Keras model that maps text to text. A subclass implements `_revise` and `_doubt`.
 
     Args:
         min_confidence: The least probability of an edit that is made. Each class has a default.
         passes: The most times that a paragraph is corrected. One that a pass leaves alone is done.
-        protected_patterns: Regular expressions, in RE2 syntax, whose matches never change. By
-            default they match code, URLs, addresses, paths, numbers, @names, #tags and
-            {placeholders}.
 
-    All three are also attributes that can be set, and are saved with the model.
+    Both are also attributes that can be set, and are saved with the model.
     """
 
     default_confidence: ClassVar[float] = 0.5
+    _revision = 0
 
     def __init__(
-        self,
-        *,
-        min_confidence: float | None = None,
-        passes: int = 3,
-        protected_patterns: Sequence[str] = DEFAULT_PATTERNS,
-        **kwargs: Any,
+        self, *, min_confidence: float | None = None, passes: int = 3, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        Decoding(min_confidence, passes=passes)  # checks their ranges
         self.min_confidence = self.default_confidence if min_confidence is None else min_confidence
         self.passes = passes
-        self.protected_patterns = protected_patterns
+        self._forget_graph()
 
     @property
-    def protected_patterns(self) -> Sequence[str]:
-        return tuple(self._patterns)
+    def min_confidence(self) -> float:
+        return self._min_confidence
 
-    @protected_patterns.setter
-    def protected_patterns(self, patterns: Sequence[str]) -> None:
-        self._patterns = (patterns,) if isinstance(patterns, str) else tuple(patterns)
-        check_patterns(self._patterns)
-        self._forget_graph()
+    @min_confidence.setter
+    def min_confidence(self, value: float) -> None:
+        check_range("min_confidence", value, Real, 0, 1)
+        self._min_confidence = float(value)
+
+    @property
+    def passes(self) -> int:
+        return self._passes
+
+    @passes.setter
+    def passes(self, value: int) -> None:
+        check_range("passes", value, Integral, 1, MAX_PASSES)
+        self._passes = int(value)
 
     def _revise(self, draft: Draft, thresholds: tf.Tensor, words: WordLists) -> Draft:
         """Makes one pass over the paragraphs of `draft` that are not settled."""
+        raise NotImplementedError
+
+    def _doubt(self, codes: tf.Tensor) -> tf.Tensor:
+        """The probability of an error at each position of a draft's `codes`; -1 if protected."""
         raise NotImplementedError
 
     def _text_to_edits(
         self, texts: tf.Tensor, thresholds: tf.Tensor, words: WordLists, passes: tf.Tensor
     ) -> Edits:
         """The whole way from texts to edits. Each text has its threshold and number of passes."""
+        return self._in_passes(Draft.of(texts), thresholds, words, passes).edits()
 
+    def _in_passes(
+        self, draft: Draft, thresholds: tf.Tensor, words: WordLists, passes: tf.Tensor
+    ) -> Draft:
         def revise(done: tf.Tensor, draft: Draft) -> tuple[tf.Tensor, Draft]:
             # No probability reaches infinity, so a text that has had its passes stays as it is.
             limits = tf.where(done < passes, thresholds, float("inf"))
             return done + 1, self._revise(draft, limits, words)
 
-        draft = Draft.of(texts)
         _, draft = tf.while_loop(
             lambda done, draft: tf.reduce_any(done < passes) & tf.reduce_any(draft.unsettled),
             revise,
@@ -85,10 +98,11 @@ class Corrector(Correcting, keras.Model):
                 tf.nest.map_structure(lambda _: tf.TensorShape([None]), draft),
             ),
         )
-        return draft.edits()
+        return draft
 
     def _forget_graph(self) -> None:
         """Has the path traced anew, after a change to what it holds as constants."""
+        self._revision += 1
         self._graph = tf.function(
             self._text_to_edits,
             input_signature=[
@@ -97,6 +111,11 @@ class Corrector(Correcting, keras.Model):
                 WordLists(tf.TensorSpec([None], tf.string), tf.TensorSpec([None], tf.int32)),
                 tf.TensorSpec([None], tf.int32),
             ],
+            autograph=False,
+        )
+        self._detector = tf.function(
+            lambda texts: by_word(texts, self._doubt),
+            input_signature=[tf.TensorSpec([None], tf.string)],
             autograph=False,
         )
 
@@ -109,7 +128,7 @@ class Corrector(Correcting, keras.Model):
             words = WordLists(
                 tf.constant(["\n".join(decoding.protect)]), tf.zeros(len(group), tf.int32)
             )
-            edits = self._graph(
+            edits = _traced(self._graph)(
                 tf.constant(group),
                 tf.constant(float(threshold), shape=[len(group)]),
                 words,
@@ -123,6 +142,42 @@ class Corrector(Correcting, keras.Model):
                 found[first + index].append(edit)
         return found
 
+    @overload
+    def detect(self, text: str, *, tokenized: bool = False) -> list[Word]: ...  # type: ignore[overload-overlap]
+    @overload
+    def detect(self, text: Iterable[str], *, tokenized: bool = False) -> list[list[Word]]: ...
+    def detect(
+        self, text: str | Iterable[str], *, tokenized: bool = False
+    ) -> list[Word] | list[list[Word]]:
+        """Returns each word and mark with its probability of error, or a list for several texts.
+
+        A missing word or mark counts against a neighbour. Protected text has probability 0.
+
+        Args:
+            text: As for `correct`.
+            tokenized: As for `correct`. There is then one `Word` for each token.
+        """
+        texts = check_strings("text", text)
+        found = detect_in_tokens(texts, self._find_words) if tokenized else self._find_words(texts)
+        return found[0] if isinstance(text, str) else found
+
+    def _find_words(self, texts: list[str]) -> list[list[Word]]:
+        found: list[list[Word]] = [[] for _ in texts]
+        for first, group in _groups(texts):
+            fields = (
+                field.numpy().tolist() for field in _traced(self._detector)(tf.constant(group))
+            )
+            for index, start, end, probability in zip(*fields, strict=True):
+                word = Word(start, end, group[index][start:end], round(probability, 4))
+                found[first + index].append(word)
+        return found
+
+    def call(self, inputs: Any, training: bool = False) -> tf.Tensor:
+        raise InputError("a corrector takes text through its methods correct and edits")
+
+    def build(self, input_shape: Any = None) -> None:
+        """Does nothing: what a corrector holds is made when it has seen its data."""
+
     def save(self, filepath: str | os.PathLike[str], overwrite: bool = True, **kwargs: Any) -> None:
         """Writes one `.keras` file, whole or not at all."""
         check_model_path(filepath)
@@ -130,6 +185,15 @@ class Corrector(Correcting, keras.Model):
             raise InputError(f"{filepath}: exists already; pass overwrite=True to replace it")
         with replacing(filepath) as temporary:
             super().save(temporary, **kwargs)
+
+    def load_weights(self, filepath: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """As in Keras, into a model that has learned the same vocabulary."""
+        if not self.built:
+            raise InputError(
+                f"{filepath}: weights need the model's vocabulary; open a .keras file with "
+                "keras_gec.load, or first call fit on the same data with epochs=0"
+            )
+        super().load_weights(filepath, *args, **kwargs)
 
     def export(self, folder: str | os.PathLike[str]) -> Path:
         """Writes the next numbered version in `folder` for TF Serving, and returns its path.
@@ -142,17 +206,7 @@ class Corrector(Correcting, keras.Model):
 
     def _portable_copy(self) -> Self:
         """A copy for any server: in float32, on one device, without an optimizer or cuDNN."""
-        policy = keras.config.dtype_policy()
-        keras.config.set_dtype_policy("float32")
-        try:
-            model = self.from_config(self.get_config())
-        finally:
-            keras.config.set_dtype_policy(policy)
-        model.set_weights(self.get_weights())
-        for layer in model._flatten_layers():
-            if isinstance(layer, keras.layers.LSTM | keras.layers.GRU):
-                layer.use_cudnn = False
-        return model
+        raise NotImplementedError
 
     def _sample_text(self) -> str:
         """A short text that runs every part of the model."""
@@ -162,9 +216,8 @@ class Corrector(Correcting, keras.Model):
         return {
             "format_version": FORMAT_VERSION,
             "name": self.name,
-            "min_confidence": float(self.min_confidence),
+            "min_confidence": self.min_confidence,
             "passes": self.passes,
-            "protected_patterns": list(self.protected_patterns),
         }
 
     @classmethod
@@ -173,6 +226,13 @@ class Corrector(Correcting, keras.Model):
         if config.pop("format_version") > FORMAT_VERSION:
             raise InputError("the model is from a newer keras-gec; upgrade to load it")
         return cls(**config)
+
+
+def _traced(function: Any) -> Any:
+    with _TRACING:
+        if not function.experimental_get_tracing_count():
+            function.get_concrete_function()
+    return function
 
 
 def _groups(texts: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -6,13 +6,13 @@ import keras
 import tensorflow as tf
 from keras import ops
 
-from keras_gec.inference.actions import align, proposals_from_actions
+from keras_gec.inference.actions import align, doubts_from_actions, proposals_from_actions
 from keras_gec.inference.proposals import Inputs, Proposals
-from keras_gec.inference.search import Decoder, greedy
+from keras_gec.inference.search import Answers, Decoder, greedy
 from keras_gec.layers.sequences import Tensor
-from keras_gec.models.neural import NeuralCorrector
+from keras_gec.models.character import CharacterCorrector
 from keras_gec.training import targets
-from keras_gec.training.batches import INPUTS
+from keras_gec.training.character_examples import INPUTS
 
 
 class GeneratingNetwork(keras.Model):
@@ -36,7 +36,7 @@ def previous_outputs(inputs: Inputs) -> Tensor:
     return ops.pad(inputs["targets"], [[0, 0], [1, 0]])[:, :-1]
 
 
-class GeneratingCorrector(NeuralCorrector):
+class GeneratingCorrector(CharacterCorrector):
     """Decodes greedily, to the end mark or to twice a segment's length."""
 
     network: GeneratingNetwork
@@ -45,8 +45,13 @@ class GeneratingCorrector(NeuralCorrector):
         return targets.actions(examples) if self.network.has_pointer else targets.answers(examples)
 
     def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
+        return proposals_from_actions(self._actions(inputs), inputs, first, self.vocabulary)
+
+    def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
+        return doubts_from_actions(self._actions(inputs), inputs, first)
+
+    def _actions(self, inputs: Inputs) -> Answers:
         # The length includes the segment's two edges, which leaves room to lengthen one letter.
         length = inputs["span"][:, 1] - inputs["span"][:, 0] + 2
         answers = greedy(self.network.decoder(inputs), 2 * length)
-        actions = answers if self.network.has_pointer else align(answers, inputs)
-        return proposals_from_actions(actions, inputs, first, self.vocabulary)
+        return answers if self.network.has_pointer else align(answers, inputs)

@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass, fields
 
+import numpy as np
+
 from keras_gec.errors import InputError
 from keras_gec.layers.recurrent_stack import CELLS
 
 
 @dataclass(frozen=True)
-class Settings:
+class TrainingSettings:
     """Each field is an argument of a corrector's constructor. Each class has its own defaults.
 
     Attributes:
-        units: The width of each recurrent layer.
-        num_layers: The depth of each recurrent stack.
-        embedding_dim: The width of the embeddings.
-        cell: `"lstm"` or `"gru"`.
-        words: The most words that get an embedding; 0 for none.
+        words: The most words that the model knows.
         segment_length: The most characters that are corrected at a time.
-        dropout: The dropout rate, on features and on words.
+        dropout: The dropout rate.
         variation: The share of pairs that get a new source in each epoch: the reference itself,
             or the reference with the corpus's errors in new places.
         learning_rate: The rate of the optimizer that `fit` makes.
@@ -26,10 +24,6 @@ class Settings:
         epochs: The default for `fit`.
     """
 
-    units: int = 96
-    num_layers: int = 2
-    embedding_dim: int = 32
-    cell: str = "lstm"
     words: int = 20_000
     segment_length: int = 80
     dropout: float = 0.2
@@ -42,19 +36,61 @@ class Settings:
     def __post_init__(self) -> None:
         for field in fields(self):
             name, value = field.name, getattr(self, field.name)
+            if isinstance(value, np.generic):  # as a search over settings gives them
+                object.__setattr__(self, name, value := value.item())
             number = isinstance(value, int | float) and not isinstance(value, bool)
             if name == "cell":
                 valid, expected = value in tuple(CELLS), "'lstm' or 'gru'"
-            elif name == "learning_rate":
+            elif name in ("learning_rate", "edit_weight"):
                 valid, expected = number and value > 0, "a number above 0"
             elif field.type is float:
-                valid, expected = number and 0 <= value < 1, "a number from 0 to below 1"
+                least = -1 if name == "keep_bias" else 0
+                valid, expected = number and least <= value < 1, f"a number from {least} to below 1"
             else:
                 least = 0 if name == "words" else 1
                 valid = number and isinstance(value, int) and value >= least
                 expected = f"a whole number from {least} up"
             if not valid:
                 raise InputError(f"{name} must be {expected}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Settings(TrainingSettings):
+    """Those of a character model, in which `words` get an embedding and are dropped out too.
+
+    Attributes:
+        units: The width of each recurrent layer.
+        num_layers: The depth of each recurrent stack.
+        embedding_dim: The width of the embeddings.
+        cell: `"lstm"` or `"gru"`.
+    """
+
+    units: int = 96
+    num_layers: int = 2
+    embedding_dim: int = 32
+    cell: str = "lstm"
+
+
+@dataclass(frozen=True)
+class WordTagSettings(TrainingSettings):
+    """Those of a word tagger.
+
+    Attributes:
+        tags: The most tags for words, and for the gaps between them, that one corpus adds.
+        edit_weight: What a target that changes the text weighs in the loss; the others weigh 1.
+        keep_bias: A change is proposed only if it is likelier than keeping by this much.
+    """
+
+    words: int = 50_000
+    segment_length: int = 400
+    dropout: float = 0.0
+    variation: float = 0.3
+    learning_rate: float = 0.0003
+    batch_size: int = 32
+    epochs: int = 5
+    tags: int = 400
+    edit_weight: float = 1.0
+    keep_bias: float = 0.1
 
 
 def thesis_settings(units: int, num_layers: int, epochs: int) -> Settings:

@@ -7,14 +7,19 @@ from dataclasses import replace
 import keras
 import tensorflow as tf
 
-from keras_gec.inference.actions import align, proposals_from_actions
-from keras_gec.inference.edit_labels import KEEP, RESERVED_LABELS, proposals_from_labels
+from keras_gec.inference.actions import align, doubts_from_actions, proposals_from_actions
+from keras_gec.inference.edit_labels import (
+    KEEP,
+    RESERVED_LABELS,
+    doubts_from_labels,
+    proposals_from_labels,
+)
 from keras_gec.inference.proposals import Inputs, Proposals
 from keras_gec.inference.search import Answers
 from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
 from keras_gec.layers.sequences import Tensor
+from keras_gec.models.character import CharacterCorrector
 from keras_gec.models.features import CharacterFeatures
-from keras_gec.models.neural import NeuralCorrector
 from keras_gec.text.characters import Alignment
 from keras_gec.training import targets
 
@@ -22,7 +27,7 @@ from keras_gec.training import targets
 _MOST_LABELS = 256
 
 
-class TaggingCorrector(NeuralCorrector):
+class TaggingCorrector(CharacterCorrector):
     """Labels each character: keep, delete or replace it, and what to append.
 
     A new tagger is a subclass that implements `encode`. In the thesis's configuration the
@@ -58,7 +63,7 @@ class TaggingCorrector(NeuralCorrector):
         output.bias.assign(keras.ops.one_hot(KEEP, choices) * (3 + keras.ops.log(float(choices))))
         return network
 
-    def call(self, inputs: Inputs, training: bool = False) -> tf.Tensor:
+    def _run_network(self, inputs: Inputs, training: bool = False) -> tf.Tensor:
         seeds = inputs.get("seeds", tf.zeros_like(inputs["span"][:, 0]))
         return self.network([inputs["characters"], inputs["words"], seeds], training=training)
 
@@ -85,14 +90,22 @@ class TaggingCorrector(NeuralCorrector):
         return targets.edit_labels(examples, self.vocabulary.labels)
 
     def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
-        probabilities = self.call(inputs)
-        if not self.paper:
-            return proposals_from_labels(probabilities, inputs, first, self.vocabulary.labels)
+        if self.paper:
+            return proposals_from_actions(self._actions(inputs), inputs, first, self.vocabulary)
+        probabilities = self._run_network(inputs)
+        return proposals_from_labels(probabilities, inputs, first, self.vocabulary.labels)
+
+    def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
+        if self.paper:
+            return doubts_from_actions(self._actions(inputs), inputs, first)
+        return doubts_from_labels(self._run_network(inputs), inputs, first)
+
+    def _actions(self, inputs: Inputs) -> Answers:
         # The thesis's segments have one position of context on each side.
-        probabilities = probabilities[:, 1:]
+        probabilities = self._run_network(inputs)[:, 1:]
         inside = tf.sequence_mask(inputs["span"][:, 1] - 1, tf.shape(probabilities)[1])
         answers = Answers(
             tf.where(inside, tf.argmax(probabilities, -1, output_type=tf.int32), EDGE),
             tf.where(inside, tf.reduce_max(probabilities, -1), 1.0),
         )
-        return proposals_from_actions(align(answers, inputs), inputs, first, self.vocabulary)
+        return align(answers, inputs)

@@ -8,6 +8,7 @@ from typing import Any
 from keras_gec.data.corpus import Corpus
 from keras_gec.metrics.breakdown import by_kind, by_length, by_type
 from keras_gec.metrics.comparison import Comparison, System
+from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.m2 import M2, M2Result
 
 _UNCHANGED = "doing nothing"
@@ -32,7 +33,7 @@ def score_table(systems: Sequence[System], comparisons: Sequence[Comparison]) ->
         if estimates[1:]:
             p_values = (f"{own.p_value:.3f}" for own in estimates[1:])
             rows.append(["  p, against the first", "", "", *p_values])
-        if isinstance(comparison.metric, M2):
+        if isinstance(comparison.metric, M2 | Detection):
             for part, form in _M2_PARTS.items():
                 rows.append([f"  {part}", *(format(getattr(own, part), form) for own in results)])
         if any(result.inexact for result in results):

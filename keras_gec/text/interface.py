@@ -23,8 +23,10 @@ class Decoding:
     passes: int | None = None
 
     def __post_init__(self) -> None:
-        _check_range("min_confidence", self.min_confidence, Real, 0, 1)
-        _check_range("passes", self.passes, Integral, 1, MAX_PASSES)
+        if self.min_confidence is not None:
+            check_range("min_confidence", self.min_confidence, Real, 0, 1)
+        if self.passes is not None:
+            check_range("passes", self.passes, Integral, 1, MAX_PASSES)
 
 
 class Correcting:
@@ -81,7 +83,7 @@ class Correcting:
                 `do n't` and `word ,`. The answer is tokenized the same way.
             passes: How many times to correct, from 1 to 10. By default, the model's own.
         """
-        texts = _strings("text", text)
+        texts = check_strings("text", text)
         found = self.edits(
             texts,
             min_confidence=min_confidence,
@@ -131,8 +133,8 @@ class Correcting:
 
         They are sorted, do not overlap, and count code points of the text as given.
         """
-        texts = _strings("text", text)
-        decoding = Decoding(min_confidence, tuple(_strings("protect", protect)), passes)
+        texts = check_strings("text", text)
+        decoding = Decoding(min_confidence, tuple(check_strings("protect", protect)), passes)
         wanted = None if kinds is None else check_kinds(kinds)
         if tokenized:
             found = self._find_token_edits(texts, decoding)
@@ -160,14 +162,14 @@ class Correcting:
 
 def check_kinds(kinds: Iterable[str]) -> list[str]:
     """Returns one kind of edit, or several, as a list. Raises `InputError` for an unknown one."""
-    names = _strings("kinds", kinds)
+    names = check_strings("kinds", kinds)
     for name in names:
         if name not in KINDS:
             raise InputError(f"{name!r} is not a kind of edit; choose from {', '.join(KINDS)}")
     return names
 
 
-def _strings(name: str, value: str | Iterable[str]) -> list[str]:
+def check_strings(name: str, value: str | Iterable[str]) -> list[str]:
     """Returns one string, or several, as a list of strings that a model can take."""
     if isinstance(value, bytes | bytearray) or not isinstance(value, Iterable):
         raise TypeError(f"{name} must be a string or a list of strings, not {type(value).__name__}")
@@ -191,9 +193,8 @@ def _strings(name: str, value: str | Iterable[str]) -> list[str]:
     return strings
 
 
-def _check_range(name: str, value: float | None, number: type, low: int, high: int) -> None:
-    if value is None:
-        return
+def check_range(name: str, value: float, number: type, low: int, high: int) -> None:
+    """Raises an error unless `value` is a `number` from `low` to `high`."""
     expected = f"{name} must be a {'whole ' * (number is Integral)}number from {low} to {high}"
     if isinstance(value, bool) or not isinstance(value, number):
         raise TypeError(f"{expected}, not {value!r}")

@@ -53,6 +53,11 @@ def usable_pairs(corpus: Corpus) -> Pairs:
     return Pairs([source for source, _ in pairs], [reference for _, reference in pairs])
 
 
+def is_clean_text(x: Any) -> bool:
+    """Whether `x` is a list of texts, rather than any form of pairs."""
+    return isinstance(x, list | tuple | np.ndarray) and all(isinstance(text, str) for text in x)
+
+
 def clean_pairs(x: Any) -> Pairs:
     """Each of a list of clean texts as its own source, until errors are made in it."""
     if isinstance(x, tf.data.Dataset | Corpus):

@@ -18,7 +18,7 @@ from keras_gec.training.callbacks import BLEU, GLEU, M2, IMeasure
 from keras_gec.training.checkpoint import Progress, checkpoint_path, write_checkpoint
 from keras_gec.training.distribution import from_all_workers, is_writer
 from keras_gec.training.schedule import Schedule
-from keras_gec.training.threshold import best_threshold
+from keras_gec.training.threshold import tune_threshold
 from keras_gec.training.trainer import Trainer
 
 _log = logging.getLogger("keras_gec")
@@ -73,7 +73,7 @@ class Run(keras.callbacks.Callback):
             score.set_model(model)
         schedule = Schedule(
             model.settings.learning_rate,
-            lambda: model.rate_share(self._share(ahead=0.5), self._progress.steps // self._epoch),
+            lambda _: model.rate_share(self._share(ahead=0.5), self._progress.steps // self._epoch),
         )
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
@@ -173,12 +173,7 @@ class Run(keras.callbacks.Callback):
         plan, model = self._plan, self.model
         if plan.dev and plan.tune:
             model.set_weights(self._progress.best_weights)
-            metric = self._scores[plan.select].metric
-            model.min_confidence = best_threshold(model, plan.dev, metric)
-            score = metric.score(model, plan.dev).score
-            _log.info(
-                f"min_confidence {model.min_confidence} is best on dev: {metric.label} {score:.2f}"
-            )
+            tune_threshold(model, plan.dev, self._scores[plan.select].metric)
         self._save_best()
         checkpoint_path(plan.output).unlink(missing_ok=True)
         epochs = self._progress.steps / self._epoch

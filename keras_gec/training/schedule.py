@@ -16,19 +16,24 @@ def rate_factor(progress: float) -> float:
 
 
 class Schedule(keras.callbacks.Callback):
-    """Sets the optimizer's rate before each step, and puts its peak back at the end.
+    """Sets the optimizer's rate for each step.
+
+    Between steps the rate is the peak, so a checkpoint resumes with the whole schedule.
 
     Args:
         peak: The highest rate.
-        factor: Returns the present share of it.
+        factor: Returns the share of it for a step, counted from the start of epoch 0.
     """
 
-    def __init__(self, peak: float, factor: Callable[[], float]) -> None:
+    def __init__(self, peak: float, factor: Callable[[int], float]) -> None:
         super().__init__()
         self._peak, self._factor = peak, factor
 
-    def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
-        self.model.optimizer.learning_rate = self._peak * self._factor()
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self._first_step = epoch * self.params["steps"]
 
-    def on_train_end(self, logs: Any = None) -> None:
+    def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
+        self.model.optimizer.learning_rate = self._peak * self._factor(self._first_step + batch)
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         self.model.optimizer.learning_rate = self._peak

@@ -1,11 +1,23 @@
 """Choosing `min_confidence` on a dev set."""
 
+import logging
+from typing import Any
+
 from keras_gec.data import Corpus
 from keras_gec.metrics import Metric
 from keras_gec.text.edit import apply_edits
 from keras_gec.text.interface import Correcting
 
 _THRESHOLDS = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99)
+
+
+def tune_threshold(model: Any, gold: Corpus, metric: Metric) -> None:
+    """Gives the model the threshold that scores best, and logs it."""
+    model.min_confidence = best_threshold(model, gold, metric)
+    logging.getLogger("keras_gec").info(
+        f"min_confidence {model.min_confidence} is best on dev: "
+        f"{metric.label} {metric.score(model, gold).score:.2f}"
+    )
 
 
 def best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:

@@ -1,7 +1,7 @@
 """Keras's `fit`, for text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import keras
@@ -13,11 +13,10 @@ from keras_gec.errors import InputError
 from keras_gec.training.batches import Batches, Recipe
 from keras_gec.training.callbacks import scores_first
 from keras_gec.training.distribution import as_logs, gathered_on_first
-from keras_gec.training.pairs import Pairs, as_corpus, clean_pairs, usable_pairs
+from keras_gec.training.pairs import Pairs, as_corpus, clean_pairs, is_clean_text, usable_pairs
 from keras_gec.training.schedule import Schedule, rate_factor
 from keras_gec.training.variation import Variation
 
-_LOSS = "sparse_categorical_crossentropy"
 _CHARACTERS_FOR_A_VOCABULARY = 16_000_000
 _SET_THE_RATE = keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau, Schedule
 
@@ -26,9 +25,10 @@ class Trainer(keras.Model):
     """Turns pairs of texts into batches, and leaves the loop to Keras."""
 
     settings: Any
-    paper: bool
+    paper = False
     seed: int
     _scheduled = False
+    _default_loss: Any = "sparse_categorical_crossentropy"
 
     def _learn_vocabulary(self, sources: Sequence[str], references: Sequence[str]) -> bool:
         """Makes room for what is new in the texts. Returns whether the weights were replaced."""
@@ -50,7 +50,7 @@ class Trainer(keras.Model):
                 optimizer = keras.optimizers.AdamW(
                     rate, weight_decay=0.05, beta_2=0.98, global_clipnorm=1.0
                 )
-            super().compile(optimizer, loss or _LOSS, **kwargs)
+            super().compile(optimizer, loss or self._default_loss, **kwargs)
 
     def get_compile_config(self) -> dict[str, Any] | None:
         config = super().get_compile_config()
@@ -97,13 +97,15 @@ class Trainer(keras.Model):
         if errors is not None and y is not None:
             raise InputError("errors are made in clean text, so fit takes no references with them")
         pairs = usable_pairs(as_corpus(x, y)) if errors is None else clean_pairs(x)
-        batch_size = batch_size or self.settings.batch_size
-        validation = None
-        if validation_data is not None:
+        batch_size = self._batch_size(batch_size)
+        validation, validation_is_clean = None, errors is not None
+        if validation_is_clean and is_clean_text(validation_data):
+            validation = clean_pairs(validation_data)
+        elif validation_data is not None:
             parts = (
                 validation_data if isinstance(validation_data, tuple | list) else [validation_data]
             )
-            validation = usable_pairs(as_corpus(*parts))
+            validation, validation_is_clean = usable_pairs(as_corpus(*parts)), False
         elif validation_split:
             kept = int(len(pairs) * (1 - validation_split))
             if not 0 < kept < len(pairs):
@@ -115,7 +117,7 @@ class Trainer(keras.Model):
             variation = Variation(read_errors(errors), 1)
             rng = np.random.default_rng(self.seed)
             sample = variation.draw(pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0], rng)
-            if validation and validation_data is None:
+            if validation and validation_is_clean:
                 validation = variation.draw(validation, rng)
         elif self.settings.variation:
             corpus = Corpus.from_texts(pairs.sources, pairs.references, tokenized=False)
@@ -135,24 +137,28 @@ class Trainer(keras.Model):
             kwargs["validation_steps"] = kwargs.get("validation_steps") or held_out.steps_per_epoch
             kwargs["validation_data"] = held_out.dataset().take(kwargs["validation_steps"]).repeat()
 
-        first_step = int(self.optimizer.iterations.numpy())
         callbacks = scores_first(keras.tree.flatten(callbacks or []))
+        rate = None
         if self._scheduled and not any(isinstance(c, _SET_THE_RATE) for c in callbacks):
-            skipped = kwargs.get("initial_epoch", 0) * steps
 
-            def factor() -> float:
-                done = int(self.optimizer.iterations.numpy()) - first_step + skipped
-                return self.rate_share((done + 0.5) / (steps * epochs), done // steps)
+            def factor(step: int) -> float:
+                return self.rate_share((step + 0.5) / (steps * epochs), step // steps)
 
-            callbacks.append(Schedule(float(self.optimizer.learning_rate.numpy()), factor))
-        return super().fit(
-            batches.dataset(first_step),
-            epochs=epochs,
-            verbose=verbose,
-            callbacks=callbacks,
-            shuffle=False,
-            **kwargs,
-        )
+            rate = float(self.optimizer.learning_rate.numpy())
+            callbacks.insert(0, Schedule(rate, factor))
+        try:
+            return super().fit(
+                # A callback may restore the optimizer, so its step is read when training starts.
+                batches.dataset(lambda: int(self.optimizer.iterations.numpy())),
+                epochs=epochs,
+                verbose=verbose,
+                callbacks=callbacks,
+                shuffle=False,
+                **kwargs,
+            )
+        finally:
+            if rate is not None:
+                self.optimizer.learning_rate = rate
 
     def evaluate(
         self, x: Any = None, y: Any = None, batch_size: int | None = None, **kwargs: Any
@@ -165,7 +171,7 @@ class Trainer(keras.Model):
         if not self.compiled:
             self.compile()
         pairs = usable_pairs(as_corpus(x, y))
-        batches = self._fixed_batches(pairs, batch_size or self.settings.batch_size)
+        batches = self._fixed_batches(pairs, batch_size)
         kwargs["steps"] = kwargs.get("steps") or batches.steps_per_epoch
         return super().evaluate(batches.dataset(), **kwargs)
 
@@ -205,10 +211,15 @@ class Trainer(keras.Model):
             if not self.optimizer.built:
                 self.optimizer.build(self.trainable_variables)
 
-    def _fixed_batches(self, pairs: Pairs, batch_size: int) -> Batches:
-        recipe = replace(self._recipe(), word_dropout=0.0)
+    def _fixed_batches(self, pairs: Pairs, batch_size: int | None) -> Batches:
+        recipe = self._recipe().without_dropout()
         replicas = self.distribute_strategy.num_replicas_in_sync
-        return Batches(pairs, recipe, batch_size, replicas, shuffle=False)
+        return Batches(pairs, recipe, self._batch_size(batch_size), replicas, shuffle=False)
+
+    def _batch_size(self, given: int | None) -> int:
+        if given is not None and not (isinstance(given, Integral) and given > 0):
+            raise InputError(f"batch_size must be a whole number from 1 up, not {given!r}")
+        return given or self.settings.batch_size
 
     def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
         """Keras would build here from the mean of the replicas' batches, which means nothing for

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from keras_gec.cli import decoding
-from keras_gec.cli.evaluate import MetricName
 from keras_gec.cli.main import main
 from keras_gec.metrics import METRICS
 from tests.text.rules import Rules
@@ -52,7 +51,7 @@ def test_the_table_sets_the_system_beside_doing_nothing(evaluate):
         "M2 F0.5 0.00 66.67",
         "precision 100.00 66.67",
     ]
-    assert [row.split("|")[0] for row in rows(output)[-4:]] == list(METRICS) == list(MetricName)
+    assert [row.split("|")[0] for row in rows(output)[-4:]] == list(METRICS)
     assert output.err == ""
 
 

@@ -163,8 +163,11 @@ def test_minutes_end_a_run_on_clean_text(folder, capsys):
         (b"", ["train.tsv", "-o", "m.h5"], "must end in .keras"),
         (b"", ["train.tsv", "--dev", "missing.m2"], "missing.m2"),
         (b"", ["train.tsv", "--epochs", "1", "--minutes", "1"], "either --epochs or --minutes"),
-        (b"", ["train.tsv", "--set", "unit=3"], "choose from units"),
-        (b"a b\n", ["x.txt", "--errors", "xx"], "choose from ar, generic"),
+        (b"", ["train.tsv", "--set", "unit=3"], "no 'unit'; choose from"),
+        (b"", ["train.tsv", "--set", "passes=null"], "passes must be a whole number"),
+        (b"", ["train.tsv", "--arch", "spelling", "--paper"], "--paper is for"),
+        (b"", ["train.tsv", "--arch", "word-tag", "--set", "encoder=nothing"], "encoder nothing"),
+        (b"a b\n", ["x.txt", "--errors", "xx"], "choose from ar, en, generic"),
     ],
 )
 def test_a_mistake_gets_one_line_before_training(folder, capsys, content, arguments, message):
@@ -174,6 +177,31 @@ def test_a_mistake_gets_one_line_before_training(folder, capsys, content, argume
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(folder.glob("*.keras"))
+
+
+def test_a_spelling_corrector_is_trained_in_stages_and_scored_on_detection(folder, capsys):
+    (folder / "clean.txt").write_text("\n".join(toy.pairs(300)[1]))
+    (folder / "list.tsv").write_text("resseev\treceive\nteh\tthe\n")
+    write_pairs(folder / "dev.tsv", 30, seed=1)
+    assert (
+        main(["train", "clean.txt", "--errors", "en", "--arch", "spelling", "-o", "a.keras"]) == 0
+    )
+    assert (
+        main(["train", "list.tsv", "--from", "a.keras", "--dev", "dev.tsv", "-o", "b.keras"]) == 0
+    )
+    assert load("b.keras").correct("we resseev a smal dog") == "we receive a small dog"
+    capsys.readouterr()
+    options = ["--gold", "dev.tsv", "--metric", "detection", "--json"]
+    assert main(["evaluate", *options, "-m", "b.keras"]) == 0
+    result = json.loads(capsys.readouterr().out)["detection"]
+    assert (result["score"], result["doing_nothing"]) == (100, 0)
+    assert "flags:0.5" in result["signature"]
+
+
+def test_several_inputs_do_not_replace_one_of_them(folder, capsys):
+    (folder / "a.txt").write_text("teh dog")
+    assert main(["correct", "a.txt", "train.tsv", "-m", "ar", "-o", "a.txt"]) == 2
+    assert "one of several inputs" in capsys.readouterr().err
 
 
 def test_a_malformed_cluster_is_explained(monkeypatch, capsys):

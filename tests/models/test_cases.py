@@ -70,12 +70,15 @@ def test_edits_settle(model):
 
 def test_tokenized_text_is_answered_in_tokens(model):
     assert model.correct("we saw teh dog , and it .", tokenized=True) == "we saw the dog , and it ."
+    words = model.detect("we  saw teh dog , and it ...", tokenized=True)
+    assert [word.text for word in words][-4:] == [",", "and", "it", "..."]
+    assert (words[2].start, words[2].probability > 0.5, words[3].probability < 0.5) == (8, 1, 1)
 
 
 def test_only_confident_edits_of_the_wanted_kinds_are_made(model):
-    sources, _ = toy.pairs(100, seed=6)
+    sources = [*toy.pairs(100, seed=6)[0], "we sat", "a dot", "wa saw ot", "the cot"]
     found = model.edits(sources, min_confidence=0, passes=1)
-    confidences = sorted(edit.confidence for edits in found for edit in edits)
+    confidences = sorted({edit.confidence for edits in found for edit in edits})
     middle = confidences[len(confidences) // 2]
     assert confidences[0] < middle
     assert model.edits(sources, min_confidence=middle, passes=1) == [

@@ -58,6 +58,16 @@ def test_the_edits_make_the_answer(model, answers):
         assert apply_edits(text, edits) == answer
 
 
+def test_detection_singles_out_the_wrong_word(model):
+    texts = ["teh dog", "", " a\n\n🍣 `teh`"]
+    (wrong, right), nothing, others = model.detect(texts)
+    assert (wrong.start, wrong.end, wrong.text, right.text) == (0, 3, "teh", "dog")
+    assert 1 >= wrong.probability >= 0.5 > right.probability >= 0
+    assert nothing == []
+    assert [texts[2][word.start : word.end] for word in others] == ["a", "🍣", "`", "teh", "`"]
+    assert others[1].probability == 0
+
+
 def test_no_call_after_the_first_retraces(model, answers):
     model.correct("teh", min_confidence=0.9, protect=["a", "b c"], passes=2)
     model.edits(["", "teh dog ."], tokenized=True, kinds=["spelling"])
@@ -67,11 +77,12 @@ def test_no_call_after_the_first_retraces(model, answers):
 def test_a_saved_model_keeps_its_settings_weights_and_optimizer(model, export):
     loaded = keras.saving.load_model(export.parents[1] / "model.keras")
     assert loaded.get_config() == model.get_config()
-    for one, other in zip(
-        [*loaded.weights, *loaded.optimizer.variables],
-        [*model.weights, *model.optimizer.variables],
-        strict=True,
-    ):
+    assert loaded.compiled == model.compiled
+    ours, theirs = (
+        [*one.weights, *(one.optimizer.variables if one.compiled else ())]
+        for one in (loaded, model)
+    )
+    for one, other in zip(ours, theirs, strict=True):
         np.testing.assert_array_equal(one.numpy(), other.numpy())
 
 

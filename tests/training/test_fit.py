@@ -73,6 +73,49 @@ def test_a_model_trained_on_tokenized_m2_sees_text_as_people_write_it(tmp_path):
     assert model.correct("we saw teh dog, and it.") == "we saw the dog, and it."
 
 
+def test_an_interrupted_fit_resumes_with_the_same_rates_and_batches(tmp_path):
+    def fit(model, *callbacks):
+        model.fit(SOURCES, REFERENCES, epochs=4, callbacks=list(callbacks), verbose=0)
+        return np.concatenate([weight.ravel() for weight in model.get_weights()])
+
+    def interrupt(batch, logs):
+        if stopped.optimizer.iterations == 2 * backup.params["steps"] + 1:
+            raise KeyboardInterrupt
+
+    backup = keras.callbacks.BackupAndRestore(str(tmp_path))
+    stopped = toy.new("rnn")
+    with pytest.raises(KeyboardInterrupt):
+        fit(stopped, backup, keras.callbacks.LambdaCallback(on_train_batch_begin=interrupt))
+    assert float(stopped.optimizer.learning_rate) == pytest.approx(0.01)
+    resumed = fit(toy.new("rnn"), keras.callbacks.BackupAndRestore(str(tmp_path)))
+    np.testing.assert_allclose(resumed, fit(toy.new("rnn")), atol=1e-6)
+
+
+def test_frozen_layers_stay_so_when_the_vocabulary_grows():
+    model = toy.new("rnn")
+    model.fit(SOURCES, REFERENCES, epochs=0)
+    model.network.layers[-1].trainable = False
+    model.fit(["straße"], errors="generic", validation_data=["a", "b", "c"], epochs=0)
+    assert "ß" in model.vocabulary
+    assert not model.network.layers[-1].trainable
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("min_confidence", 90), ("passes", 0), ("protected_patterns", ["(?<=a)"])]
+)
+def test_a_refused_attribute_is_not_kept(name, value):
+    model = toy.new("rnn")
+    config = model.get_config()
+    with pytest.raises(InputError, match=name):
+        setattr(model, name, value)
+    assert model.get_config() == config
+
+
+def test_weights_alone_need_a_vocabulary():
+    with pytest.raises(InputError, match="epochs=0"):
+        toy.new("rnn").load_weights("model.weights.h5")
+
+
 def test_unlike_pairs_are_skipped_and_counted(caplog):
     with caplog.at_level(logging.WARNING, "keras_gec"):
         toy.new("rnn").fit(["teh dog", "we saw a small cat"], ["the dog", "quux"], epochs=0)
@@ -87,7 +130,8 @@ def test_unlike_pairs_are_skipped_and_counted(caplog):
         (([], []), {}, "no pair"),
         ((["a"], ["a"]), {"errors": "generic"}, "no references"),
         (("a bare string",), {"errors": "generic"}, "must be a list"),
-        ((["a"],), {"errors": "klingon"}, "choose from ar, generic"),
+        ((["a"],), {"errors": "klingon"}, "choose from ar, en, generic"),
+        ((["a"], ["a"]), {"batch_size": -1}, "batch_size must be"),
         ((tf.data.Dataset.range(3),), {}, "must yield"),
     ],
 )

@@ -1,0 +1,54 @@
+"""What a spelling corrector has counted."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Words, marks and the paragraph's edge, with their neighbours and misspellings.
+
+    Attributes:
+        words: The commonest first, each in its commonest letter case.
+        counts: How often each was seen.
+        bigrams: Rows of two indices of `words` and a count.
+        misspellings: How often each lower-case word was written for one or two others.
+    """
+
+    words: tuple[str, ...] = ()
+    counts: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    bigrams: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.int32))
+    misspellings: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """The index of each word in lower case."""
+        return {word.lower(): index for index, word in enumerate(self.words)}
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "words": _encoded(self.words),
+            "counts": self.counts,
+            "bigrams": self.bigrams.T,
+            "wrong": _encoded([wrong for wrong, _ in self.misspellings]),
+            "right": _encoded([right for _, right in self.misspellings]),
+            "times": np.array(list(self.misspellings.values()), np.int32),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Any) -> Self:
+        words, wrong, right = (_decoded(arrays[name][...]) for name in ("words", "wrong", "right"))
+        pairs = zip(wrong, right, strict=True)
+        misspellings = dict(zip(pairs, arrays["times"][...].tolist(), strict=True))
+        return cls(tuple(words), arrays["counts"][...], arrays["bigrams"][...].T, misspellings)
+
+
+def _encoded(strings: Any) -> np.ndarray:
+    return np.frombuffer("".join(f"{string}\t" for string in strings).encode(), np.uint8)
+
+
+def _decoded(data: np.ndarray) -> list[str]:
+    return data.tobytes().decode().split("\t")[:-1]

@@ -1,0 +1,84 @@
+"""How likely a word that was never seen is to be a real one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import tensorflow as tf
+
+from keras_gec.inference.spelling.alphabet import BASE, BOUNDARY, lengths
+from keras_gec.inference.table import Table
+
+_ORDER = 4
+_SMOOTHING = 4.0
+_LONGEST_AFFIX = 5
+_SHORTEST_STEM = 4
+# An affix counts if it makes this share of all words from others.
+_LEAST_SHARE = 0.0005
+
+
+class Novelty:
+    """A new word is spelt like the known ones, or is one of them with a usual affix."""
+
+    def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
+        """Learns from distinct words, and their rows of `Alphabet.spell`."""
+        grams, inside = _grams(letters)
+        seen = tf.boolean_mask(grams, inside).numpy().ravel()
+        keys, counts = np.unique(seen, return_counts=True)
+        contexts, index = np.unique(keys // BASE * BASE, return_inverse=True)
+        counts = np.concatenate([counts, np.bincount(index, counts)]).astype(np.float32)
+        self._counts = Table(np.concatenate([keys, contexts]), counts, 0)
+
+        known = set(words)
+        affixes = Counter(
+            affix
+            for word in words
+            for size in range(1, min(_LONGEST_AFFIX, len(word) - _SHORTEST_STEM) + 1)
+            for affix, stem in (
+                (f"{word[:size]}-", word[size:]),
+                (f"-{word[-size:]}", word[:-size]),
+            )
+            if stem in known
+        )
+        usual = {a: n for a, n in affixes.items() if n > max(_LEAST_SHARE * len(words), 2)}
+        shares = np.array(list(usual.values()), np.float32) / max(len(words), 1) ** 2
+        self._affixes = Table.of_strings(list(usual), shares, 0)
+
+    def log_probability(self, words: tf.Tensor, letters: tf.Tensor, ids: Table) -> tf.Tensor:
+        """Of each of `words`, among new words. `ids` is negative for an unknown one."""
+        grams, inside = _grams(letters)
+        counts, totals = self._counts(grams), self._counts(grams // BASE * BASE)
+        probability = 1 / BASE
+        for order in range(_ORDER):
+            probability = (counts[..., order] + _SMOOTHING * probability) / (
+                totals[..., order] + _SMOOTHING
+            )
+        spelt = tf.reduce_sum(tf.where(inside, tf.math.log(probability), 0.0), 1)
+
+        words, length = words[:, None], lengths(letters)[:, None]
+        size = tf.minimum(tf.range(1, _LONGEST_AFFIX + 1), length)
+        derived = 0.0
+        for is_prefix in (True, False):
+            head, tail = cut_at(words, size if is_prefix else length - size)
+            affix, stem = (head + "-", tail) if is_prefix else ("-" + tail, head)
+            real = (length - size >= _SHORTEST_STEM) & (ids(stem) >= 0)
+            derived += tf.reduce_sum(tf.where(real, self._affixes(affix), 0.0), 1)
+        return tf.reduce_logsumexp([spelt, tf.math.log(derived)], 0)
+
+
+def cut_at(words: tf.Tensor, at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """What comes before and after each of the positions `at`, in the words that it broadcasts."""
+    flat, where = tf.reshape(tf.broadcast_to(words, tf.shape(at)), [-1]), tf.reshape(at, [-1])
+    head = tf.strings.substr(flat, tf.zeros_like(where), where, unit="UTF8_CHAR")
+    tail = tf.strings.substr(flat, tf.strings.length(head), tf.strings.length(flat))
+    return tf.reshape(head, tf.shape(at)), tf.reshape(tail, tf.shape(at))
+
+
+def _grams(letters: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The n-grams that end at each letter and at the word's end, and a mask of those places."""
+    length, width = lengths(letters), letters.shape[1] + 1
+    ended = tf.pad(letters, [[0, 0], [0, 1]]) + BOUNDARY * tf.one_hot(length, width, dtype=tf.int32)
+    padded = tf.pad(ended, [[0, 0], [_ORDER - 1, 0]], constant_values=BOUNDARY)
+    digits = [padded[:, _ORDER - 1 - back :][:, :width] * BASE**back for back in range(_ORDER)]
+    grams = tf.cast(tf.cumsum(tf.stack(digits, -1), -1), tf.int64)
+    return grams, tf.sequence_mask(length + 1, width)

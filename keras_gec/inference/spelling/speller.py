@@ -1,0 +1,144 @@
+"""Choosing between an unknown word and its candidates."""
+
+import math
+
+import numpy as np
+import tensorflow as tf
+
+from keras_gec.inference import arrays
+from keras_gec.inference.characters import Kind
+from keras_gec.inference.proposals import Proposals, in_batches
+from keras_gec.inference.spelling.alphabet import LONGEST, OTHER
+from keras_gec.inference.spelling.bigrams import Bigrams
+from keras_gec.inference.spelling.candidates import NO_WORD, CandidateFinder, Candidates
+from keras_gec.inference.spelling.lexicon import Lexicon
+from keras_gec.inference.spelling.novelty import Novelty
+from keras_gec.inference.table import stored
+from keras_gec.inference.words import COMMON_WORDS, Case, Words, recased
+
+_LETTERS_IN_A_BATCH = 1024
+# Log-odds that an unknown word is meant as it is written, beyond what its letters say: with a
+# capital inside a sentence, with one at its start, and if it is a known misspelling.
+_NAME, _OPENING, _LISTED = 8.0, 3.0, -4.0
+# Clean text has slips too, so a known misspelling stays one unless it was seen more often.
+_SLIPS_IN_CLEAN_TEXT = 2
+
+
+class Speller:
+    """Proposes the likeliest reading of each unknown word, with its posterior probability.
+
+    Args:
+        lexicon: What is known.
+        error_rate: The share of words that writers misspell.
+    """
+
+    def __init__(self, lexicon: Lexicon, error_rate: float) -> None:
+        self._log_rate = math.log(error_rate)
+        self._bigrams = Bigrams(lexicon)
+        self._finder = CandidateFinder(lexicon, self._bigrams)
+        self._novelty = Novelty(self._finder.words, self._finder.letters)
+        self._words = stored(tf.constant([*lexicon.words, ""]))
+        self._first_rare = int(np.sum(lexicon.counts > _SLIPS_IN_CLEAN_TEXT))
+
+    def foreign(self, words: Words) -> tf.Tensor:
+        """Whether each word is in another language."""
+        ids = self._finder.ids(words.lower)
+        own_script = self._finder.alphabet.spell(words.lower, 1)[:, 0] != OTHER
+        new = (ids < 0) & own_script & ~self._finder.is_listed(words.lower)
+        return words.foreign(new, (ids >= 0) & (ids < COMMON_WORDS))
+
+    def proposals(self, words: Words, wanted: tf.Tensor, doubts: bool = False) -> Proposals:
+        """For the words that are `wanted`. With `doubts`, their `Proposals.doubts`."""
+        ids, listed = self._finder.ids(words.lower), self._finder.is_listed(words.lower)
+        ids = tf.where(listed & (ids >= self._first_rare), -1, ids)
+        # A possessive is as good as its noun.
+        stems = self._finder.ids(tf.strings.regex_replace(words.lower, "'s$", ""))
+        length = words.end - words.start
+        suspects = arrays.where(
+            wanted
+            & (ids < 0)
+            & (listed | (stems < 0))
+            & (words.kind == Kind.LETTER)
+            & (words.case != Case.MIXED)
+            & (length > 1)
+            & (length <= LONGEST)
+        )
+        opens = arrays.previous(words.is_edge | (words.kind == Kind.SENTENCE_END))
+        odds = tf.where(opens & (words.case == Case.CAPITAL), _OPENING, _NAME)
+        odds = tf.where(words.case == Case.LOWER, 0.0, odds)
+        odds = tf.where(listed, tf.minimum(odds, _OPENING) + _LISTED, odds)
+
+        def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
+            at = tf.gather(suspects, rows)
+            candidates, scores = self._weigh(words, ids, at, tf.gather(odds, at))
+            best, probability, doubt = _posterior(candidates, scores, tf.size(at))
+            if doubts:
+                return Proposals.doubts(tf.gather(words.start, at), doubt)
+            return self._written(words, at, best, probability)
+
+        found = in_batches(run, tf.gather(length, suspects), _LETTERS_IN_A_BATCH)
+        return found if doubts else found.apart()
+
+    def _weigh(
+        self, words: Words, ids: tf.Tensor, suspects: tf.Tensor, odds: tf.Tensor
+    ) -> tuple[Candidates, tf.Tensor]:
+        """The candidates, and each one's log-odds against the text as it is."""
+        written = tf.gather(words.lower, suspects)
+        letters = self._finder.alphabet.spell(written)
+        kept = self._novelty.log_probability(written, letters, self._finder.ids) + odds
+        found = self._finder(words, suspects, letters)
+        readable = ~tf.reduce_any(letters == OTHER, 1)
+        found = found.take(
+            arrays.where(
+                tf.gather(readable, found.suspect)
+                & (found.first != tf.gather(self._finder.ids(written), found.suspect))
+            )
+        )
+        first, last = _span(suspects, found)
+        before, one, other, after = (
+            tf.gather(ids, at) for at in (first - 1, first, last, last + 1)
+        )
+        follows = self._bigrams.log_probability
+
+        def in_context(one: tf.Tensor, other: tf.Tensor, two: tf.Tensor) -> tf.Tensor:
+            inside = tf.where(two, follows(one, other), 0.0)
+            return follows(before, one) + inside + follows(tf.where(two, other, one), after)
+
+        old = in_context(one, other, first < last) + tf.gather(kept, found.suspect)
+        new = in_context(found.first, found.second, found.second != NO_WORD)
+        return found, new + self._log_rate + tf.math.log(found.chance + 1e-30) - old
+
+    def _written(
+        self, words: Words, suspects: tf.Tensor, best: Candidates, probability: tf.Tensor
+    ) -> Proposals:
+        first, last = (words.take(at) for at in _span(suspects, best))
+        two = best.second != NO_WORD
+        second = tf.where(two, " " + tf.gather(self._words, tf.maximum(best.second, 0)), "")
+        text = first.as_written(recased(tf.gather(self._words, best.first) + second, first.case))
+        return Proposals(first.start, last.end, text, probability)
+
+
+def _span(suspects: tf.Tensor, candidates: Candidates) -> tuple[tf.Tensor, tf.Tensor]:
+    """The first and the last word that each candidate replaces."""
+    at = tf.gather(suspects, candidates.suspect)
+    return at + tf.minimum(candidates.joined, 0), at + tf.maximum(candidates.joined, 0)
+
+
+def _posterior(
+    candidates: Candidates, scores: tf.Tensor, count: tf.Tensor
+) -> tuple[Candidates, tf.Tensor, tf.Tensor]:
+    """The candidates that beat all else, their probabilities, and each suspect's doubt."""
+    owner = candidates.suspect
+    top = tf.maximum(tf.math.unsorted_segment_max(scores, owner, count), 0.0)
+    weights = tf.exp(scores - tf.gather(top, owner))
+    total = tf.math.unsorted_segment_sum(weights, owner, count) + tf.exp(-top)
+    kept = tf.exp(-top) / total
+    readings, reading = tf.raw_ops.UniqueV2(x=tf.stack(candidates[:4], 1), axis=[0])
+    summed = tf.math.unsorted_segment_sum(weights, reading, tf.shape(readings)[0])
+    probability = tf.gather(summed, reading) / tf.gather(total, owner)
+    best = tf.maximum(tf.math.unsorted_segment_max(probability, owner, count), kept)
+    winners = arrays.where(probability >= tf.gather(best, owner))
+    # Of equals, the first.
+    chosen = tf.math.unsorted_segment_min(winners, tf.gather(owner, winners), count)
+    chosen = tf.boolean_mask(chosen, chosen < tf.size(owner))
+    return candidates.take(chosen), tf.gather(probability, chosen), 1 - kept

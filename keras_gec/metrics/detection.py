@@ -1,0 +1,106 @@
+"""Grammatical error detection: precision and recall of the tokens that are flagged as wrong."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+from numbers import Real
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from keras_gec.data.corpus import Corpus
+from keras_gec.metrics.gold import GoldSentence
+from keras_gec.metrics.m2 import Counts
+from keras_gec.metrics.metric import Metric, Result
+from keras_gec.text.alignment import token_edits
+from keras_gec.text.detection import Word
+from keras_gec.text.interface import check_range
+
+_BETA = 0.5
+
+
+@runtime_checkable
+class Detects(Protocol):
+    def detect(self, text: list[str], /, *, tokenized: bool) -> list[list[Word]]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetectionResult(Result):
+    """`score` is F0.5. The counts are of tokens: rightly flagged, flagged, and wrong."""
+
+    precision: float
+    recall: float
+    correct: int
+    proposed: int
+    gold: int
+
+
+class Detection(Metric[Counts, DetectionResult]):
+    """Scores a model's `detect`, or the tokens that hypotheses change.
+
+    A token is wrong if an edit covers it or inserts before it. Each sentence is held against the
+    annotator who suits it best.
+
+    Args:
+        threshold: The probability of error from which a model's token is flagged.
+    """
+
+    name = "detection"
+    label = "Detection F0.5"
+
+    def __init__(self, threshold: float = 0.5) -> None:
+        super().__init__()
+        check_range("threshold", threshold, Real, 0, 1)
+        self._threshold = threshold
+
+    def from_totals(self, totals: Sequence[float]) -> float:
+        return Counts(*map(int, totals)).f(_BETA)
+
+    def _judge(self, hypotheses: Any, gold: Corpus) -> DetectionResult:
+        if not isinstance(hypotheses, Detects):
+            return super()._judge(hypotheses, gold)
+        sentences = [GoldSentence(gold, index) for index in range(len(gold))]
+        found = hypotheses.detect([" ".join(one.edit_source) for one in sentences], tokenized=True)
+        counts = [
+            _counts({i for i, word in enumerate(words) if word.probability >= self._threshold}, one)
+            for words, one in zip(found, sentences, strict=True)
+        ]
+        signature = self._signature(gold).replace("flags:edits", f"flags:{self._threshold}")
+        return self._result(counts, signature)
+
+    def _sentences(self, pairs: list[tuple[str, GoldSentence]]) -> Iterable[Counts]:
+        for text, gold in pairs:
+            edits = token_edits(gold.edit_source, gold.edit_tokens(text))
+            yield _counts(_touched(edits, len(gold.edit_source)), gold)
+
+    def _result(self, sentences: list[Counts], signature: str) -> DetectionResult:
+        total = sum(sentences, Counts())
+        return DetectionResult(
+            score=total.f(_BETA),
+            signature=signature,
+            sentence_scores=tuple(counts.f(_BETA) for counts in sentences),
+            statistics=np.array([astuple(counts) for counts in sentences]),
+            precision=total.precision,
+            recall=total.recall,
+            correct=total.correct,
+            proposed=total.proposed,
+            gold=total.gold,
+        )
+
+    def _settings(self, gold: Corpus) -> dict[str, object]:
+        return {"edits": "derived" if gold.annotations is None else "given", "flags": "edits"}
+
+
+def _touched(edits: Iterable[Any], length: int) -> set[int]:
+    """The tokens that edits cover. An insertion goes to the next token, or else to the last."""
+    return {
+        min(index, length - 1)
+        for edit in edits
+        for index in range(edit.start, max(edit.end, edit.start + 1))
+        if 0 <= index <= length and length
+    }
+
+
+def _counts(flagged: set[int], gold: GoldSentence) -> Counts:
+    wrong = [_touched(own.edits, len(gold.edit_source)) for own in gold.annotations] or [set()]
+    options = [Counts(len(flagged & tokens), len(flagged), len(tokens)) for tokens in wrong]
+    return max(options, key=lambda counts: (counts.f(_BETA), -counts.gold))

@@ -1,0 +1,63 @@
+"""The network of a word tagger, and its loss."""
+
+import math
+from collections.abc import Sequence
+
+import keras
+from keras import ops
+
+from keras_gec.inference.edit_labels import KEEP
+from keras_gec.inference.proposals import Inputs
+from keras_gec.inference.sentences import SHAPES
+from keras_gec.layers.sequences import Tensor
+from keras_gec.training.word_examples import INPUTS
+
+# The heads start from nothing, and this lets them learn faster than the encoder's rate allows.
+_GAIN = 4.0
+
+
+class WordTagNetwork(keras.Model):
+    """From `Sentences.inputs` to each head's probabilities, `(batch, words, sum(heads))`."""
+
+    def __init__(self, encoder: keras.Model, heads: Sequence[int]) -> None:
+        super().__init__()
+        self.encoder = encoder
+        # Updating the embeddings would cost more than the rest of a step on a CPU, and would
+        # part the words that training sees from those that it does not.
+        encoder.token_embedding.trainable = False
+        if hasattr(encoder, "pooled_dense"):
+            encoder.pooled_dense.trainable = False
+        self.shapes = keras.layers.Embedding(SHAPES, encoder.hidden_dim, "random_normal")
+        self.hidden = keras.layers.Dense(encoder.hidden_dim, activation="gelu")
+        self.heads = [keras.layers.Dense(choices, kernel_initializer="zeros") for choices in heads]
+        self({name: ops.ones((1, 2), "int32") for name in INPUTS})
+        for head in self.heads:
+            # Nearly every word is kept, and the first steps need not be spent on learning that.
+            head.bias.assign(ops.one_hot(KEEP, head.units) * (3 + math.log(head.units)))
+
+    def call(self, inputs: Inputs, training: bool = False) -> Tensor:
+        given = {
+            "token_ids": inputs["pieces"],
+            "padding_mask": inputs["mask"],
+            "segment_ids": ops.zeros_like(inputs["pieces"]),
+        }
+        encoded = self.encoder({key: given[key] for key in self.encoder.input}, training=training)
+        encoded = encoded["sequence_output"] if isinstance(encoded, dict) else encoded
+        batch, pieces, width = ops.shape(encoded)
+        flat, rows = ops.reshape(encoded, (-1, width)), ops.arange(batch)[:, None] * pieces
+        first, last = inputs["first_piece"], inputs["last_piece"]
+        # An uncased encoder sees neither case nor spaces, which the shape brings in.
+        features = [ops.take(flat, rows + at, axis=0) for at in (first - 1, first, last)]
+        features.append(_GAIN * _GAIN * self.shapes(inputs["shapes"]))
+        hidden = _GAIN * self.hidden(ops.concatenate(features, -1))
+        outputs = [ops.softmax(ops.cast(head(hidden), "float32")) for head in self.heads]
+        return ops.concatenate(outputs, -1)
+
+
+@keras.saving.register_keras_serializable(package="keras_gec")
+class TagLoss(keras.losses.Loss):
+    """The negative log-likelihood of each head's target, `(batch, words, heads)`."""
+
+    def call(self, targets: Tensor, probabilities: Tensor) -> Tensor:
+        chosen = ops.take_along_axis(probabilities, ops.cast(targets, "int32"), axis=-1)
+        return -ops.log(chosen + 1e-12)
