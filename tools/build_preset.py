@@ -1,50 +1,64 @@
 """Trains a preset and packs it into the package. If it is stopped, run it again.
 
-    python tools/build_preset.py NAME CLEAN [--resume-preset] [--minutes M]
+    python tools/build_preset.py NAME DATA [--minutes M] [--resume-preset]
 
-CLEAN is a folder of the clean Arabic texts that the presets' cards name, one text a line.
+DATA has the texts that the presets' cards name: `clean/ar` and `clean/en` with one text a line,
+and `misspellings` with tables of a wrong word, the right one, and perhaps a count.
 """
 
 import argparse
-import io
 import json
 import random
+import re
 import sys
-import zipfile
 from pathlib import Path
+from typing import Any
 
-import h5py
-import numpy as np
+from packing import PRESETS, WORK, pack
 
 from keras_gec.cli.main import main as keras_gec
+from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.data import read_clean
-from keras_gec.files import replacing
-from keras_gec.inference.protection import DEFAULT_PATTERNS
+from keras_gec.data.lines import read_lines
 
-PRESETS = Path(__file__).parents[1] / "keras_gec" / "presets"
-WORK = Path("build", "presets")
-# How often each text is read in an epoch. Wikipedia lacks the first and second person, which the
-# short everyday sentences have. FLORES is left out, to measure the damage to clean text on.
-REPEATS = {"wikipedia": 1, "tatoeba": 5, "common-voice": 5, "tico19": 2, "ud-pud": 3}
+import_tensorflow()
+
+from keras_gec import Pipeline, SpellingCorrector, load  # noqa: E402
+from keras_gec.inference.protection import DEFAULT_PATTERNS  # noqa: E402
+
+# How often each text is read in an epoch. Encyclopedias and textbooks lack the first and second
+# person, which everyday sentences have. FLORES is left out, to measure the damage to clean text on.
+REPEATS = {
+    "ar": {"wikipedia": 1, "tatoeba": 5, "common-voice": 5, "tico19": 2, "ud-pud": 3},
+    "en": {
+        **{"openstax": 0.8, "openstax-science": 0.2, "sotu": 0.7, "wikisplit": 1, "onestop": 2},
+        **{"tatoeba": 0.6, "sgd": 0.1, "common-voice": 0.5, "storybooks": 0.7},
+    },
+}
 SHORT = ("tatoeba", "common-voice")
 FATHATAN = "\u064b"
 # Latin words, and words with any diacritic but the fathatan that plain text often has.
 PROTECTED = [*DEFAULT_PATTERNS, r"\p{Latin}+", r"[\x{64c}-\x{65f}\x{670}\x{671}\x{6d6}-\x{6ed}]"]
-SHARED = {"words": 80_000, "dropout": 0.05, "batch_size": 64, "protected_patterns": PROTECTED}
-RECIPES = {
-    "ar": ("birnn", {"units": 128, "min_confidence": 0.7}),
-    "attention_ar": ("attention", {"units": 96, "words": 50_000, "min_confidence": 0.7}),
+CHARACTERS = {"dropout": 0.05, "batch_size": 64}
+ARABIC = CHARACTERS | {"protected_patterns": PROTECTED, "min_confidence": 0.6}
+TOOLS = Path(__file__).parent
+# The architecture, the errors and the settings.
+RECIPES: dict[str, tuple[str, str | Path, dict[str, Any]]] = {
+    "ar": ("birnn", "ar", ARABIC | {"units": 128, "words": 80_000}),
+    "attention_ar": ("attention", "ar", ARABIC | {"units": 96, "words": 50_000}),
+    "en": ("word-tag", TOOLS / "en_grammar.toml", {"min_confidence": 0.5, "passes": 4}),
 }
+SPELLING = {"error_rate": 0.01, "min_confidence": 0.5}
 
 
 def training_text(folder: Path) -> list[str]:
     """Short sentences are joined, so that there are full stops to lose inside a text."""
     generator = random.Random(0)
     texts = []
-    for name, repeats in REPEATS.items():
+    for name, repeats in REPEATS[folder.name].items():
         lines = read_clean(*folder.glob(f"{name}.txt*"))
-        for _ in range(repeats):
-            left = generator.sample(lines, len(lines))
+        for done in range(int(-(-repeats // 1))):
+            left = generator.sample(lines, int(min(repeats - done, 1) * len(lines)))
             while left:
                 count = generator.randint(1, 6) if name in SHORT else 1
                 texts.append(" ".join(left[-count:]))
@@ -52,55 +66,58 @@ def training_text(folder: Path) -> list[str]:
     return [text.replace(FATHATAN, "") if generator.random() < 0.6 else text for text in texts]
 
 
-def pack(model: Path, preset: Path, settings: dict) -> None:
-    """Stores the weights in 16 bits, without the optimizer. Keras reads that as it is."""
-    with zipfile.ZipFile(model) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    config = json.loads(files["config.json"])
-    del config["compile_config"]
-    config["config"] |= {name: settings[name] for name in ("min_confidence", "protected_patterns")}
-    weights = io.BytesIO()
-    with h5py.File(io.BytesIO(files["model.weights.h5"])) as old, h5py.File(weights, "w") as new:
-
-        def copy(name: str, item: h5py.HLObject) -> None:
-            if name.startswith("optimizer"):
-                return
-            if isinstance(item, h5py.Group):
-                new.require_group(name).attrs.update(item.attrs)
-            else:
-                new[name] = item[()].astype(np.float16) if item.dtype == np.float32 else item[()]
-
-        old.visititems(copy)
-    files["config.json"] = json.dumps(config, ensure_ascii=False).encode()
-    files["model.weights.h5"] = weights.getvalue()
-    with replacing(preset) as path, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
+def english_spelling(data: Path, pieces: str) -> SpellingCorrector:
+    """Its dictionary also has the encoder's whole words, and British forms of American ones."""
+    model = SpellingCorrector(**SPELLING)
+    model.fit(read_clean(*sorted((data / "clean" / "en").iterdir())))
+    pairs = [
+        (wrong, right)
+        for path in sorted((data / "misspellings").iterdir())
+        for wrong, right, *count in (line.split("\t") for line in read_lines(path))
+        for _ in range(int(count[0]) if count else 1)
+    ]
+    words = {*model.lexicon.ids, *re.findall(r"(?m)^[a-z]{3,}$", pieces), *dict(pairs).values()}
+    british = {re.sub(r"(?<=\w{3}[iy])z(?=(e[drs]?|ers|ing|ations?)$)", "s", w) for w in words}
+    model.fit(sorted((words | british) - {*model.lexicon.ids}))
+    model.fit(*zip(*(pair for pair in pairs if pair[0] not in british), strict=True))
+    return model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("name", choices=RECIPES)
-    parser.add_argument("clean", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--minutes", help="how long to train; by default, one epoch")
     parser.add_argument("--resume-preset", action="store_true", help="train the preset further")
-    arguments = parser.parse_args()
-    architecture, own = RECIPES[arguments.name]
-    settings = SHARED | own
+    parser.add_argument("--pack", action="store_true", help="only pack what was last trained")
+    arguments, options = parser.parse_known_args()
+    name = arguments.name
+    architecture, errors, settings = RECIPES[name]
     WORK.mkdir(parents=True, exist_ok=True)
-    text, model = WORK / f"{arguments.name}.txt", WORK / f"{arguments.name}.keras"
-    preset = PRESETS / model.name
-    text.write_text("\n".join(training_text(arguments.clean)), encoding="utf-8")
-    command = ["train", str(text), "--errors", "ar", "-o", str(model)]
-    command += ["--minutes", arguments.minutes] if arguments.minutes else ["--epochs", "1"]
-    command += [f"--set={name}={json.dumps(value)}" for name, value in settings.items()]
-    if arguments.resume_preset:
-        command += ["--from", str(preset), "--learning-rate", "0.002"]
-    else:
-        command += ["--arch", architecture, "--seed", "1"]
-    if status := keras_gec(command):
-        sys.exit(status)
-    pack(model, preset, settings)
+    text, output, start = (WORK / f"{name}{end}" for end in (".txt", ".keras", "-start.keras"))
+    if not arguments.pack:
+        lines = training_text(arguments.data / "clean" / name[-2:])
+        text.write_text("\n".join(lines), encoding="utf-8")
+        command = ["train", str(text), "--errors", str(errors), "-o", str(output)]
+        command += ["--minutes", arguments.minutes] if arguments.minutes else ["--epochs", "1"]
+        command += [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
+        if not arguments.resume_preset:
+            command += ["--arch", architecture, "--seed", "1"]
+        else:
+            preset = load(PRESETS / output.name)
+            network = preset.stages[-1] if isinstance(preset, Pipeline) else preset
+            if not output.with_suffix(".resume.keras").exists():
+                network.save(start)
+            rate = network.default_settings.learning_rate / 2
+            command += ["--from", str(start), "--learning-rate", str(rate)]
+        if status := keras_gec([*command, *options]):
+            sys.exit(status)
+    model = load(output)
+    for key in {"min_confidence", "passes", "protected_patterns"} & set(settings):
+        setattr(model, key, settings[key])
+    if name == "en":
+        model = Pipeline([english_spelling(arguments.data, model._encoder.pieces), model])
+    pack(model, name)
 
 
 if __name__ == "__main__":
