@@ -21,6 +21,13 @@ _CHARACTERS_FOR_A_VOCABULARY = 16_000_000
 _SET_THE_RATE = keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau, Schedule
 
 
+class _FirstStep(keras.callbacks.Callback):
+    """The optimizer's step when training begins, which another callback may have restored."""
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        self.number = int(self.model.optimizer.iterations.numpy())
+
+
 class Trainer(keras.Model):
     """Turns pairs of texts into batches, and leaves the loop to Keras."""
 
@@ -146,13 +153,13 @@ class Trainer(keras.Model):
 
             rate = float(self.optimizer.learning_rate.numpy())
             callbacks.insert(0, Schedule(rate, factor))
+        first_step = _FirstStep()
         try:
             return super().fit(
-                # A callback may restore the optimizer, so its step is read when training starts.
-                batches.dataset(lambda: int(self.optimizer.iterations.numpy())),
+                batches.dataset(lambda: first_step.number),
                 epochs=epochs,
                 verbose=verbose,
-                callbacks=callbacks,
+                callbacks=[*callbacks, first_step],
                 shuffle=False,
                 **kwargs,
             )

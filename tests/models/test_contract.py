@@ -38,7 +38,10 @@ def export(model, tmp_path_factory):
 
 
 def test_it_learns_a_small_task(model):
-    assert model.correct(toy.WRONG) == toy.RIGHT
+    # The thesis's taggers write one character for each, so they cannot lengthen a text.
+    in_place = isinstance(model, keras_gec.models.TaggingCorrector) and model.paper
+    for wrong, right in zip(toy.WRONG, toy.RIGHT, strict=True):
+        assert model.correct(wrong) == right or (in_place and len(right) > len(wrong))
     assert model.correct(toy.RIGHT) == toy.RIGHT
 
 

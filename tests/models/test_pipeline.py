@@ -6,7 +6,7 @@ pytestmark = pytest.mark.xdist_group("spelling")
 
 
 def knowing(wrong, right):
-    model = SpellingCorrector()
+    model = SpellingCorrector(protected_patterns=())
     model.fit([f"a {wrong}"] * 50, [f"a {right}"] * 50)
     return model
 

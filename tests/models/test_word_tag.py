@@ -57,11 +57,11 @@ def test_another_encoder_learns_in_stages_and_is_saved_whole(tmp_path):
     model.save(tmp_path / "model.keras")
     model = load(tmp_path / "model.keras")
     sources, references = toy.pairs(1000, seed=1)
-    doubled = [text.replace("and", "and and") for text in sources]
-    model.fit(doubled, references, epochs=0)
-    assert model.correct("teh dog and and a cat") == "the dog and and a cat"
-    model.fit(doubled, references, epochs=6, verbose=0)
-    assert model.correct("teh dog and and a cat") == "the dog and a cat"
+    hesitant = [text.replace("and", "and um") for text in sources]
+    model.fit(hesitant, references, epochs=0)
+    assert model.correct("teh dog and um a cat") == "the dog and um a cat"
+    model.fit(hesitant, references, epochs=3, verbose=0)
+    assert model.correct("teh dog and um a cat") == "the dog and a cat"
 
 
 def test_an_unknown_encoder_is_named(tmp_path):

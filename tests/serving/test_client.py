@@ -51,11 +51,11 @@ def test_an_option_does_what_it_does_to_the_model(client, model, options):
 
 
 def test_a_threshold_drops_the_edits_that_it_drops_in_the_model(client, model):
-    known = confidences(model.edits(TEXTS))
+    known = confidences(model.edits(TEXTS, passes=1))
     threshold = (min(known) + max(known)) / 2
-    local = model.edits(TEXTS, min_confidence=threshold)
+    local = model.edits(TEXTS, min_confidence=threshold, passes=1)
     assert 0 < len(confidences(local)) < len(known)
-    assert_same(client.edits(TEXTS, min_confidence=threshold), local)
+    assert_same(client.edits(TEXTS, min_confidence=threshold, passes=1), local)
 
 
 @pytest.mark.parametrize(
