@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import keras
 import numpy as np
@@ -29,6 +29,7 @@ class NeuralCorrector(Trainer, ProposingCorrector):
     """
 
     vocabulary: Any
+    default_settings: ClassVar[TrainingSettings]
 
     def __init__(
         self, defaults: TrainingSettings, /, *, seed: int | None = None, **kwargs: Any

@@ -53,6 +53,10 @@ def fine_tuning(path: str | os.PathLike[str], options: dict[str, Any]) -> Any:
             raise InputError(f"{name} cannot change in fine-tuning{has}")
     config.pop("seed", None)
     model_class = type(trained)
+    if isinstance(trained, NeuralCorrector) and not trained.paper:
+        # At the full rate a small corpus makes a model forget what it knew.
+        gentle = trained.default_settings.learning_rate / 4
+        config["learning_rate"] = min(config["learning_rate"], gentle)
     model = _construct(model_class, lambda **own: model_class.from_config(config | own), options)
     if isinstance(trained, SpellingCorrector):
         model._adopt(trained.lexicon)

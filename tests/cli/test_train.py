@@ -123,6 +123,7 @@ def test_a_trained_model_corrects_files_and_is_fine_tuned(folder, undisturbed, c
     assert main([*tune, "--set", "units=9"]) == 2
     assert "units cannot change" in capsys.readouterr().err
     assert main(tune) == 0
+    assert load("de.keras").settings.learning_rate == 0.001
     assert load("de.keras").vocabulary.characters == load(undisturbed).vocabulary.characters + "ß"
 
 

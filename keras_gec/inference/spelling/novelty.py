@@ -9,16 +9,17 @@ import tensorflow as tf
 from keras_gec.inference.spelling.alphabet import BASE, BOUNDARY, lengths
 from keras_gec.inference.table import Table
 
-_ORDER = 4
+_ORDER = 5
 _SMOOTHING = 4.0
 _LONGEST_AFFIX = 5
 _SHORTEST_STEM = 4
 # An affix counts if it makes this share of all words from others.
 _LEAST_SHARE = 0.0005
+_SUFFIXES_TO_LOSE = 4
 
 
 class Novelty:
-    """A new word is spelt like the known ones, or is one of them with a usual affix."""
+    """A new word is spelt like the known ones, or is one of them with or without a usual affix."""
 
     def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
         """Learns from distinct words, and their rows of `Alphabet.spell`."""
@@ -43,6 +44,8 @@ class Novelty:
         usual = {a: n for a, n in affixes.items() if n > max(_LEAST_SHARE * len(words), 2)}
         shares = np.array(list(usual.values()), np.float32) / max(len(words), 1) ** 2
         self._affixes = Table.of_strings(list(usual), shares, 0)
+        suffixes = [affix[1:] for affix, _ in affixes.most_common() if affix[0] == "-"]
+        self._suffixes = suffixes[:_SUFFIXES_TO_LOSE]
 
     def log_probability(self, words: tf.Tensor, letters: tf.Tensor, ids: Table) -> tf.Tensor:
         """Of each of `words`, among new words. `ids` is negative for an unknown one."""
@@ -63,6 +66,9 @@ class Novelty:
             affix, stem = (head + "-", tail) if is_prefix else ("-" + tail, head)
             real = (length - size >= _SHORTEST_STEM) & (ids(stem) >= 0)
             derived += tf.reduce_sum(tf.where(real, self._affixes(affix), 0.0), 1)
+        suffixes = tf.constant(self._suffixes, tf.string)
+        bare = (length >= _SHORTEST_STEM) & (ids(words + suffixes) >= 0)
+        derived += tf.reduce_sum(tf.where(bare, self._affixes("-" + suffixes), 0.0), 1)
         return tf.reduce_logsumexp([spelt, tf.math.log(derived)], 0)
 
 
@@ -79,6 +85,7 @@ def _grams(letters: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     length, width = lengths(letters), letters.shape[1] + 1
     ended = tf.pad(letters, [[0, 0], [0, 1]]) + BOUNDARY * tf.one_hot(length, width, dtype=tf.int32)
     padded = tf.pad(ended, [[0, 0], [_ORDER - 1, 0]], constant_values=BOUNDARY)
+    padded = tf.cast(padded, tf.int64)
     digits = [padded[:, _ORDER - 1 - back :][:, :width] * BASE**back for back in range(_ORDER)]
-    grams = tf.cast(tf.cumsum(tf.stack(digits, -1), -1), tf.int64)
+    grams = tf.cumsum(tf.stack(digits, -1), -1)
     return grams, tf.sequence_mask(length + 1, width)
