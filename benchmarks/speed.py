@@ -75,6 +75,8 @@ stock = load(sys.argv[2]).network
 stock.compile(keras.optimizers.AdamW(0.004), "sparse_categorical_crossentropy", jit_compile=False)
 ours, bare = seconds(
     lambda: model.fit(corpus, epochs=3, verbose=0),
-    lambda: stock.fit(ready.repeat(), epochs=3, steps_per_epoch=len(arrays), verbose=0),
+    lambda: stock.fit(
+        ready.repeat(), epochs=3, steps_per_epoch=len(arrays), shuffle=False, verbose=0
+    ),
 )
 show("fit, three epochs", ours, bare, 3 * characters)
