@@ -74,9 +74,9 @@ ready = tf.data.Dataset.from_generator(lambda: arrays, output_signature=signatur
 stock = load(sys.argv[2]).network
 stock.compile(keras.optimizers.AdamW(0.004), "sparse_categorical_crossentropy", jit_compile=False)
 ours, bare = seconds(
-    lambda: model.fit(corpus, epochs=3, verbose=0),
+    lambda: model.fit(corpus, epochs=2, verbose=0),
     lambda: stock.fit(
-        ready.repeat(), epochs=3, steps_per_epoch=len(arrays), shuffle=False, verbose=0
+        ready.repeat(), epochs=2, steps_per_epoch=len(arrays), shuffle=False, verbose=0
     ),
 )
-show("fit, three epochs", ours, bare, 3 * characters)
+show("fit, two epochs", ours, bare, 2 * characters)
