@@ -45,7 +45,7 @@ class Novelty:
         shares = np.array(list(usual.values()), np.float32) / max(len(words), 1) ** 2
         self._affixes = Table.of_strings(list(usual), shares, 0)
         suffixes = [affix[1:] for affix, _ in affixes.most_common() if affix[0] == "-"]
-        self._suffixes = suffixes[:_SUFFIXES_TO_LOSE]
+        self._suffixes = suffixes[:_SUFFIXES_TO_LOSE] or [""]  # The graph cannot search for none.
 
     def log_probability(self, words: tf.Tensor, letters: tf.Tensor, ids: Table) -> tf.Tensor:
         """Of each of `words`, among new words. `ids` is negative for an unknown one."""

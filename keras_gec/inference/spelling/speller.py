@@ -17,9 +17,10 @@ from keras_gec.inference.table import stored
 from keras_gec.inference.words import COMMON_WORDS, Case, Words, recased
 
 _LETTERS_IN_A_BATCH = 1024
-# Log-odds that an unknown word is meant as it is written, beyond what its letters say: in
-# upper case, with a capital inside a sentence or at its start, and if it is a known misspelling.
+# Log-odds that an unknown word is meant as it is written, beyond what its letters say: as an
+# acronym, with a capital inside a sentence or at its start, and if it is a known misspelling.
 _ACRONYM, _NAME, _OPENING, _LISTED = 20.0, 15.0, 4.0, -4.0
+_LONGEST_ACRONYM = 5
 # Clean text has slips too, so a known misspelling stays one unless it was seen more often.
 _SLIPS_IN_CLEAN_TEXT = 2
 
@@ -65,7 +66,8 @@ class Speller:
         )
         opens = arrays.previous(words.is_edge | (words.kind == Kind.SENTENCE_END))
         odds = tf.where(opens & (words.case == Case.CAPITAL), _OPENING, _NAME)
-        odds = tf.where(words.case == Case.UPPER, _ACRONYM, odds)
+        upper = tf.where(length <= _LONGEST_ACRONYM, _ACRONYM, _OPENING)
+        odds = tf.where(words.case == Case.UPPER, upper, odds)
         odds = tf.where(words.case == Case.LOWER, 0.0, odds)
         # Many a short acronym is also on a list of misspellings.
         odds = tf.where(listed & (length > 4), tf.minimum(odds, _OPENING), odds)
