@@ -77,6 +77,8 @@ class Batches:
         options = tf.data.Options()
         # The generator runs a graph of its own, so it must not wait in the threads that run it.
         options.threading.private_threadpool_size = 1
+        # There is nothing to tune, and `fit` would end by waiting seconds for the tuner to wake.
+        options.autotune.enabled = False
         options.experimental_distribute.auto_shard_policy = (
             tf.data.experimental.AutoShardPolicy.DATA
         )
