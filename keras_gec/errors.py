@@ -3,3 +3,8 @@
 
 class InputError(ValueError):
     """A file, text or option cannot be used. The message is one line: where, what, how to mend."""
+
+
+def cause_of(error: Exception) -> str:
+    """A library's error, short enough to go inside a one-line message."""
+    return (str(error).splitlines() or [type(error).__name__])[0][:120]

@@ -9,7 +9,7 @@ import keras
 import tensorflow as tf
 import tensorflow_text
 
-from keras_gec.errors import InputError
+from keras_gec.errors import InputError, cause_of
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Encoder:
                 backbone = keras_hub.models.Backbone.from_preset(os.fspath(name))
         # Each hub has its own errors.
         except Exception as error:
-            cause = (str(error).splitlines() or [type(error).__name__])[0][:120]
+            cause = cause_of(error)
             raise InputError(
                 f"the encoder {name} cannot be loaded: its hub is out of reach, or has no such "
                 f"model. Give hf://OWNER/MODEL or a folder ({cause})"

@@ -89,8 +89,7 @@ class TagReader:
         case = tf.argmax(cases[:, SAME_CASE + 1 :], 1, output_type=tf.int32)
         case_probability = tf.reduce_max(cases[:, SAME_CASE + 1 :], 1)
         new_case = self._beats_keeping(case_probability, cases)
-        own_case = tf.where(word.case == Case.MIXED, int(Case.LOWER), word.case)
-        text = recased(tf.where(changed, text, word.lower), tf.where(new_case, case, own_case))
+        text = recased(tf.where(changed, text, word.lower), tf.where(new_case, case, word.case))
         text = tf.where(swapped, after.text + " " + word.text, text)
 
         # A deleted word takes a space with it, and a mark that parted two words leaves one.

@@ -10,7 +10,7 @@ from keras_gec.inference.characters import SPACE, Kind
 from keras_gec.inference.view import View
 from keras_gec.text.characters import SEPARATOR
 
-_CURLY = {"’": "'", "‘": "'", "“": '"', "”": '"'}
+CURLY = {"’": "'", "‘": "'", "“": '"', "”": '"'}
 # A language's commonest words make up half of its text, and little of any other's.
 COMMON_WORDS = 150
 _WINDOW = 8
@@ -105,8 +105,13 @@ class Words(NamedTuple):
         return (strange >= 3) & (3 * strange >= near(self.is_word)) & (strange > 2 * near(common))
 
 
+@tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
+def read_words(codes: tf.Tensor) -> Words:
+    return Words.of(View.of(codes))
+
+
 def straightened(codes: tf.Tensor) -> tf.Tensor:
-    for curly, straight in _CURLY.items():
+    for curly, straight in CURLY.items():
         codes = tf.where(codes == ord(curly), ord(straight), codes)
     return codes
 

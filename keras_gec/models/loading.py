@@ -7,7 +7,7 @@ from typing import Any
 
 import keras
 
-from keras_gec.errors import InputError
+from keras_gec.errors import InputError, cause_of
 from keras_gec.files import open_input
 from keras_gec.models.corrector import Corrector
 from keras_gec.presets import locate
@@ -35,7 +35,7 @@ def load(model: str | os.PathLike[str]) -> Corrector:
             raise InputError(f"{path}: {error}") from None
         # A damaged archive fails in zipfile, zlib, json, h5py or Keras, each in its own way.
         except Exception as error:
-            cause = (str(error).splitlines() or [type(error).__name__])[0][:120]
+            cause = cause_of(error)
             raise InputError(f"{path}: is damaged, or not a .keras model ({cause})") from error
 
 

@@ -55,7 +55,7 @@ class Pipeline(Corrector):
         for stage in self.stages:
             draft = stage._in_passes(
                 draft._replace(unsettled=tf.ones_like(draft.codes, tf.bool)),
-                tf.maximum(thresholds, float(stage.min_confidence)),
+                tf.maximum(thresholds, stage.min_confidence),
                 words,
                 tf.fill(tf.shape(thresholds), stage.passes),
             )

@@ -60,10 +60,8 @@ class SpellingCorrector(ProposingCorrector):
         """
         if unused := sorted(set(kwargs) - {"epochs", "batch_size", "shuffle", "verbose"}):
             raise InputError(f"a SpellingCorrector learns by counting, and takes no {unused[0]}")
-        if errors is not None and y is not None:
-            raise InputError("errors are made in clean text, so fit takes no references with them")
         is_clean = errors is not None or (y is None and is_clean_text(x))
-        pairs = clean_pairs(x) if is_clean else usable_pairs(as_corpus(x, y))
+        pairs = clean_pairs(x, y) if is_clean else usable_pairs(as_corpus(x, y))
         texts = pairs.references
         if errors is not None:
             sample = pairs.parts(_CHARACTERS_FOR_ERRORS, 0)[0]

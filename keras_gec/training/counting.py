@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import Kind
 from keras_gec.inference.spelling.lexicon import Lexicon
-from keras_gec.inference.view import View
-from keras_gec.inference.words import Words
+from keras_gec.inference.words import read_words
 from keras_gec.text.alignment import edits_between
 from keras_gec.text.characters import flatten
 from keras_gec.text.words import is_word
@@ -52,7 +50,7 @@ def counted(lexicon: Lexicon, texts: Sequence[str], pairs: Pairs) -> Lexicon:
 def _read(texts: Sequence[str]) -> Iterator[tuple[list[str], list[str]]]:
     """The words of some texts in lower case, and as written those that open no sentence."""
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
-        words = Words.of(View.of(tf.constant(flatten(texts[first : first + _TEXTS_AT_ONCE]))))
+        words = read_words(flatten(texts[first : first + _TEXTS_AT_ONCE]))
         inner = words.is_word & arrays.previous(words.kind == Kind.LETTER)
         written = [text.decode() for text in words.text.numpy()]
         yield [t.lower() for t in written], [written[i] for i in arrays.where(inner).numpy()]

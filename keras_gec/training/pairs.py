@@ -58,8 +58,10 @@ def is_clean_text(x: Any) -> bool:
     return isinstance(x, list | tuple | np.ndarray) and all(isinstance(text, str) for text in x)
 
 
-def clean_pairs(x: Any) -> Pairs:
+def clean_pairs(x: Any, y: Any = None) -> Pairs:
     """Each of a list of clean texts as its own source, until errors are made in it."""
+    if y is not None:
+        raise InputError("errors are made in clean text, so fit takes no references with them")
     if isinstance(x, tf.data.Dataset | Corpus):
         raise InputError("errors are made in clean text; give fit a list of strings")
     texts = _texts(x)

@@ -101,9 +101,7 @@ class Trainer(keras.Model):
         """
         if any(kwargs.get(name) is not None for name in ("sample_weight", "class_weight")):
             raise InputError("a corrector takes no weights for its data; repeat a pair instead")
-        if errors is not None and y is not None:
-            raise InputError("errors are made in clean text, so fit takes no references with them")
-        pairs = usable_pairs(as_corpus(x, y)) if errors is None else clean_pairs(x)
+        pairs = usable_pairs(as_corpus(x, y)) if errors is None else clean_pairs(x, y)
         batch_size = self._batch_size(batch_size)
         validation, validation_is_clean = None, errors is not None
         if validation_is_clean and is_clean_text(validation_data):

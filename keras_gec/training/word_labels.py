@@ -7,12 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-import tensorflow as tf
 from rapidfuzz.distance import Prefix
 
 from keras_gec.data.inflections import inflections
 from keras_gec.inference.characters import Kind
-from keras_gec.inference.view import View
 from keras_gec.inference.word_tags import (
     DELETE,
     ENDING,
@@ -23,7 +21,7 @@ from keras_gec.inference.word_tags import (
     Tagset,
     WordTag,
 )
-from keras_gec.inference.words import Case, Words
+from keras_gec.inference.words import CURLY, Case, Words, read_words
 from keras_gec.text.alignment import Link, align
 from keras_gec.text.characters import flatten
 
@@ -59,11 +57,6 @@ class Label:
     case: int = SAME_CASE
 
 
-@tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
-def read_words(codes: tf.Tensor) -> Words:
-    return Words.of(View.of(codes))
-
-
 def labels_of(
     sources: Words, references: Sequence[str], forms: dict[str, dict[str, str]]
 ) -> dict[int, Label]:
@@ -84,7 +77,7 @@ def grown(
     tagset: Tagset, sources: Sequence[str], references: Sequence[str], words: int, tags: int
 ) -> Tagset:
     """The tagset with the texts' characters and words, and the tags that they most need."""
-    plain = str.maketrans("’‘“”", "''\"\"")
+    plain = str.maketrans(CURLY)
     correct = [text.translate(plain) for text in references]
     known = tagset.known.grown([], correct, words)
     known = replace(known, characters=known.grown(sources, correct, 0).characters)
