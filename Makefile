@@ -5,8 +5,7 @@ BIN = $(VENV)/bin
 .PHONY: demo test lint
 
 demo: $(VENV)/installed
-	$(BIN)/keras-gec train examples/sample.tsv --arch birnn --minutes 1 --seed 1 -o demo.keras
-	$(BIN)/keras-gec correct examples/unseen.txt -m demo.keras --lines --format diff
+	PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
 test: $(VENV)/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup

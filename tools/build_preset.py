@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ import_tensorflow()
 
 from keras_gec import Pipeline, SpellingCorrector, load  # noqa: E402
 from keras_gec.inference.protection import DEFAULT_PATTERNS  # noqa: E402
+from keras_gec.models.starting import ARCHITECTURES  # noqa: E402
 
 # How often each text is read in an epoch. Encyclopedias and textbooks lack the first and second
 # person, which everyday sentences have. FLORES is left out, to measure the damage to clean text on.
@@ -41,12 +43,14 @@ FATHATAN = "\u064b"
 PROTECTED = [*DEFAULT_PATTERNS, r"\p{Latin}+", r"[\x{64c}-\x{65f}\x{670}\x{671}\x{6d6}-\x{6ed}]"]
 CHARACTERS = {"dropout": 0.05, "batch_size": 64}
 ARABIC = CHARACTERS | {"protected_patterns": PROTECTED, "min_confidence": 0.6}
+ENGLISH = CHARACTERS | {"min_confidence": 0.6}
 TOOLS = Path(__file__).parent
 # The architecture, the errors and the settings.
 RECIPES: dict[str, tuple[str, str | Path, dict[str, Any]]] = {
     "ar": ("birnn", "ar", ARABIC | {"units": 128, "words": 80_000}),
     "attention_ar": ("attention", "ar", ARABIC | {"units": 96, "words": 50_000}),
     "en": ("word-tag", TOOLS / "en_grammar.toml", {"min_confidence": 0.5, "passes": 4}),
+    "attention_en": ("attention", TOOLS / "en_spelling.toml", ENGLISH | {"words": 50_000}),
 }
 SPELLING = {"error_rate": 0.01, "min_confidence": 0.5}
 
@@ -104,15 +108,15 @@ def main() -> None:
         if not arguments.resume_preset:
             command += ["--arch", architecture, "--seed", "1"]
         else:
-            preset = load(PRESETS / output.name)
-            network = preset.stages[-1] if isinstance(preset, Pipeline) else preset
+            # The packed file changes, and a stopped run must find the start that it had.
             if not output.with_suffix(".resume.keras").exists():
-                network.save(start)
-            rate = network.default_settings.learning_rate / 2
+                shutil.copy(PRESETS / output.name, start)
+            rate = ARCHITECTURES[architecture].default_settings.learning_rate / 2
             command += ["--from", str(start), "--learning-rate", str(rate)]
         if status := keras_gec([*command, *options]):
             sys.exit(status)
     model = load(output)
+    model = model.stages[-1] if isinstance(model, Pipeline) else model
     for key in {"min_confidence", "passes", "protected_patterns"} & set(settings):
         setattr(model, key, settings[key])
     if name == "en":

@@ -17,6 +17,7 @@ from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct
 from keras_gec.documents.pieces import Piece, each_line, paragraphs
 from keras_gec.errors import InputError
 from keras_gec.files import check_writable, open_input, replacing
+from keras_gec.presets.by_script import ByScript
 from keras_gec.reports.diff import as_diff
 from keras_gec.reports.formats import as_json, as_m2, as_text
 from keras_gec.text.interface import Correcting
@@ -38,7 +39,12 @@ def correct(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option("--model", "-m", metavar="MODEL", help="A preset or a .keras file."),
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="A preset or a .keras file. By default, en or ar, by each paragraph's script.",
+        ),
     ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Ask this gRPC server instead.")
@@ -63,7 +69,7 @@ def correct(
     passes: decoding.Passes = None,
 ) -> None:
     """Correct text files, or standard input."""
-    if (model is None) == (server is None):
+    if model is not None and server is not None:
         raise InputError("give either -m with a model, or --server with HOST:PORT")
     files = list(dict.fromkeys(files or [_STDIN]))
     options = decoding.decoding_options(min_confidence, protect, kinds, passes)
@@ -72,7 +78,11 @@ def correct(
         check_writable(output)
         if len(files) > 1 and output.resolve() in (file.resolve() for file in files):
             raise InputError(f"{output}: is one of several inputs, whose results would replace it")
-    corrector = decoding.load_model(model) if model else _connect(server or "", name, tls)
+    corrector: Correcting = ByScript(decoding.load_model)
+    if model is not None:
+        corrector = decoding.load_model(model)
+    elif server is not None:
+        corrector = _connect(server, name, tls)
 
     typed = _STDIN in files and sys.stdin.isatty()
     corrections = correct_pieces(

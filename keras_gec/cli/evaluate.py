@@ -123,7 +123,9 @@ def evaluate(
     systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:
         corrector = decoding.load_model(model)
-        systems.append(System(model, _correct(corrector, corpus, options), corrector))
+        only_detects = set(metric or ()) == {MetricName.DETECTION} and not sentences
+        answers = [] if only_detects else _correct(corrector, corpus, options)
+        systems.append(System(model, answers, corrector))
 
     chosen = [metrics[name] for name in dict.fromkeys(metric or map(MetricName, METRICS))]
     samples = _SAMPLES * (len(systems) > 1) if bootstrap is None else bootstrap

@@ -125,12 +125,13 @@ def train(
 
     import_tensorflow()
     from keras_gec.metrics import METRICS
-    from keras_gec.models import SpellingCorrector, load
-    from keras_gec.models.starting import fine_tuning, new_model
+    from keras_gec.models import load
+    from keras_gec.models.starting import fine_tuning, in_place_of_last_stage, new_model
     from keras_gec.training.checkpoint import Progress, checkpoint_path, read_progress
     from keras_gec.training.distribution import choose_strategy, has_workers, use_mixed_precision
     from keras_gec.training.run import Plan, Run
     from keras_gec.training.threshold import tune_threshold
+    from keras_gec.training.trainer import Trainer
 
     checkpoint = checkpoint_path(output)
     state = read_progress(checkpoint) if checkpoint.exists() else None
@@ -140,27 +141,28 @@ def train(
     if mixed_precision:
         use_mixed_precision()
     with strategy.scope():
+        first = load(start) if start else None
         if state and state.fingerprint == fingerprint:
             model = load(checkpoint)
             say(f"resuming from {checkpoint}, after {state.steps:,} steps")
         else:
-            model = fine_tuning(start, options) if start else new_model(arch or "", paper, options)
+            model = fine_tuning(first, options) if first else new_model(arch or "", paper, options)
             if state:
                 say(f"{checkpoint} is from other data or options, so this run starts anew")
             state = Progress(fingerprint, spares_output=output.exists())
+        whole = in_place_of_last_stage(first, model) if first else model
     tune = "min_confidence" not in options
-    if isinstance(model, SpellingCorrector):
-        say("counting words and misspellings")
-        model.fit(data, errors=source_of_errors)
-        if gold and tune:
-            tune_threshold(model, gold, METRICS[select or "m2"]())
-        model.save(output)
-        say(f"wrote {output}, with {len(model.lexicon.words):,} words")
+    if isinstance(model, Trainer):
+        plan = Plan(whole, output, minutes, gold, select or "m2", tune and not model.paper)
+        with progress("training", 1) as update:
+            Run(plan, state, update).train(model, data, source_of_errors)
         return
-    with progress("training", 1) as update:
-        Run(
-            Plan(output, minutes, gold, select or "m2", tune and not model.paper), state, update
-        ).train(model, data, source_of_errors)
+    say("counting words and misspellings")
+    model.fit(data, errors=source_of_errors)
+    if gold and tune:
+        tune_threshold(model, whole, gold, METRICS[select or "m2"]())
+    whole.save(output)
+    say(f"wrote {output}")
 
 
 def _assignment(text: str) -> tuple[str, Any]:

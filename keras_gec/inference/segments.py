@@ -44,7 +44,7 @@ def cut(
     if breaks is not None:
         starts, ends = (tf.sort(tf.concat([bounds, breaks], 0)) for bounds in (starts, ends))
     if wanted is not None:
-        chosen = arrays.where(arrays.any_between(wanted, starts - 1, ends + 1))
+        chosen = arrays.where(arrays.any_between(wanted, starts - 1, ends))
         starts, ends = tf.gather(starts, chosen), tf.gather(ends, chosen)
     merit = _merit_of_cutting(view, length)
 

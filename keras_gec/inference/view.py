@@ -1,11 +1,13 @@
 """A text as networks read it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import SPACE, Kind, Tokens, kinds_of
+from keras_gec.inference.words import Words
 from keras_gec.text.characters import SEPARATOR
 
 
@@ -38,3 +40,12 @@ class View:
             ends_paragraph, SEPARATOR, tf.gather(tf.where(space, SPACE, text), offsets)
         )
         return cls(codes, tf.concat([offsets, tf.shape(text)], 0), Tokens.of(codes))
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.codes, self.tokens)
+
+
+@tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
+def read_words(codes: tf.Tensor) -> Words:
+    return View.of(codes).words

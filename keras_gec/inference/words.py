@@ -6,8 +6,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SPACE, Kind
-from keras_gec.inference.view import View
+from keras_gec.inference.characters import SPACE, Kind, Tokens
 from keras_gec.text.characters import SEPARATOR
 
 CURLY = {"’": "'", "‘": "'", "“": '"', "”": '"'}
@@ -47,8 +46,8 @@ class Words(NamedTuple):
     curly: tf.Tensor
 
     @classmethod
-    def of(cls, view: View) -> "Words":
-        tokens, codes = view.tokens, straightened(view.codes)
+    def of(cls, written_codes: tf.Tensor, tokens: Tokens) -> "Words":
+        codes = straightened(written_codes)
         chosen = arrays.where(tf.gather(codes, tokens.bounds[:-1]) != SPACE)
         start, end = tf.gather(tokens.bounds, chosen), tf.gather(tokens.bounds, chosen + 1)
         text = tf.gather(tokens.strings(codes), chosen)
@@ -66,7 +65,7 @@ class Words(NamedTuple):
             tf.scatter_nd(cased[:, None], case, tf.shape(start)),
             tf.gather(tokens.kinds, start),
             start > arrays.previous(end),
-            arrays.any_between(codes != view.codes, start, end),
+            arrays.any_between(codes != written_codes, start, end),
         )
 
     @property
@@ -84,11 +83,11 @@ class Words(NamedTuple):
         """A text for each word, with the word's own kind of apostrophe."""
         return tf.where(self.curly, tf.strings.regex_replace(texts, "'", "’"), texts)
 
-    def positions(self, chosen: tf.Tensor, view: View) -> tf.Tensor:
-        """Whether each position of the view is in a word that is `chosen`."""
+    def positions(self, chosen: tf.Tensor, codes: tf.Tensor) -> tf.Tensor:
+        """Whether each position of the view's `codes` is in a word that is `chosen`."""
         at = arrays.where(chosen)
         start, end = tf.gather(self.start, at), tf.gather(self.end, at)
-        return arrays.covered(start, end, tf.size(view.codes)) & (view.codes != SEPARATOR)
+        return arrays.covered(start, end, tf.size(codes)) & (codes != SEPARATOR)
 
     def foreign(self, unknown: tf.Tensor, common: tf.Tensor) -> tf.Tensor:
         """Whether each is in another language: among many `unknown` words, and few `common`."""
@@ -103,11 +102,6 @@ class Words(NamedTuple):
 
         strange = near(unknown & ~tf.strings.regex_full_match(self.text, r".*\pN.*"))
         return (strange >= 3) & (3 * strange >= near(self.is_word)) & (strange > 2 * near(common))
-
-
-@tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
-def read_words(codes: tf.Tensor) -> Words:
-    return Words.of(View.of(codes))
 
 
 def straightened(codes: tf.Tensor) -> tf.Tensor:

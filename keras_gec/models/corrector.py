@@ -208,6 +208,10 @@ class Corrector(Correcting, keras.Model):
         """A copy for any server: in float32, on one device, without an optimizer or cuDNN."""
         raise NotImplementedError
 
+    def _take_over(self, other: Self) -> None:
+        """Takes what a model of the same configuration has learned."""
+        self.set_weights(other.get_weights())
+
     def _sample_text(self) -> str:
         """A short text that runs every part of the model."""
         raise NotImplementedError

@@ -100,7 +100,7 @@ class NeuralCorrector(Trainer, ProposingCorrector):
             model = self.from_config(self.get_config())
         finally:
             keras.config.set_dtype_policy(policy)
-        model.set_weights(self.get_weights())
+        model._take_over(self)
         for layer in model._flatten_layers():
             if isinstance(layer, keras.layers.LSTM | keras.layers.GRU):
                 layer.use_cudnn = False

@@ -6,6 +6,7 @@ from typing import Any
 import tensorflow as tf
 
 from keras_gec.errors import InputError
+from keras_gec.inference import arrays
 from keras_gec.inference.draft import Draft
 from keras_gec.inference.gate import gate
 from keras_gec.inference.proposals import Proposals
@@ -60,7 +61,11 @@ class ProposingCorrector(Corrector):
 
     def _revise(self, draft: Draft, thresholds: tf.Tensor, words: WordLists) -> Draft:
         view, barred = self._read(draft.codes, words)
-        proposals = self._proposals(view, tf.gather(draft.unsettled, view.offsets[:-1]))
+        unsettled, free = (tf.gather(at, view.offsets[:-1]) for at in (draft.unsettled, ~barred))
+        # A paragraph of code, or in another language, costs the network nothing.
+        paragraphs = arrays.run_ids(view.codes == SEPARATOR)
+        readable = arrays.any_in_run(free & view.tokens.in_word, paragraphs)
+        proposals = self._proposals(view, unsettled & readable)
         start, end = (tf.gather(view.offsets, at) for at in (proposals.start, proposals.end))
         return gate(draft, proposals._replace(start=start, end=end), barred, thresholds)
 

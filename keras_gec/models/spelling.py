@@ -13,7 +13,6 @@ from keras_gec.inference.proposals import Proposals
 from keras_gec.inference.spelling.lexicon import Lexicon
 from keras_gec.inference.spelling.speller import Speller
 from keras_gec.inference.view import View
-from keras_gec.inference.words import Words
 from keras_gec.models.proposing import ProposingCorrector
 from keras_gec.training.counting import counted
 from keras_gec.training.pairs import as_corpus, clean_pairs, is_clean_text, usable_pairs
@@ -80,23 +79,26 @@ class SpellingCorrector(ProposingCorrector):
         return bool(self.lexicon.words)
 
     def _proposals(self, view: View, wanted: tf.Tensor) -> Proposals:
-        words = Words.of(view)
+        words = view.words
         # A word's reading changes only with itself or a neighbour.
         first = tf.maximum(arrays.previous(words.start) - 1, 0)
         last = tf.maximum(arrays.following(words.end), words.end)
         return self._speller.proposals(words, arrays.any_between(wanted, first, last))
 
     def _doubts(self, view: View) -> Proposals:
-        words = Words.of(view)
+        words = view.words
         return self._speller.proposals(words, words.is_word, doubts=True)
 
     def _unknown(self, view: View) -> tf.Tensor:
-        words = Words.of(view)
-        return words.positions(self._speller.foreign(words), view)
+        words = view.words
+        return words.positions(self._speller.foreign(words), view.codes)
 
     def _portable_copy(self) -> Self:
         self._check_trained()
         return self
+
+    def _take_over(self, other: Self) -> None:
+        self._adopt(other.lexicon)
 
     def _sample_text(self) -> str:
         return " ".join(f"{word} {word}{word[-1]}" for word in self.lexicon.words[:30])

@@ -1,6 +1,6 @@
 """The model that the `train` command starts from, given its options."""
 
-import os
+import inspect
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -11,8 +11,8 @@ from keras_gec.errors import InputError
 from keras_gec.models.attention import AttentionCorrector
 from keras_gec.models.birnn import BiRNNCorrector
 from keras_gec.models.character import CharacterCorrector
+from keras_gec.models.corrector import Corrector
 from keras_gec.models.encoder_decoder import EncoderDecoderCorrector
-from keras_gec.models.loading import load
 from keras_gec.models.neural import NeuralCorrector
 from keras_gec.models.pipeline import Pipeline
 from keras_gec.models.rnn import RNNCorrector
@@ -38,18 +38,22 @@ def new_model(architecture: str, paper: bool, options: dict[str, Any]) -> Any:
     return _construct(model_class, model_class.from_paper if paper else model_class, options)
 
 
-def fine_tuning(path: str | os.PathLike[str], options: dict[str, Any]) -> Any:
-    """A saved model's vocabulary and weights, with `options` and no optimizer."""
-    trained = load(path)
+def in_place_of_last_stage(start: Corrector, model: Corrector) -> Corrector:
+    """What fine-tuning `start` gives, once its last or only stage has become `model`."""
+    if not isinstance(start, Pipeline):
+        return model
+    stages = [*start.stages[:-1], in_place_of_last_stage(start.stages[-1], model)]
+    return Pipeline(stages, min_confidence=start.min_confidence, passes=start.passes)
+
+
+def fine_tuning(trained: Corrector, options: dict[str, Any]) -> Any:
+    """The vocabulary and weights of a model or its last stage, with `options` and no optimizer."""
     if isinstance(trained, Pipeline):
-        raise InputError(
-            f"{path}: is a pipeline, whose stages are trained one by one; in Python, fit any of "
-            "load(...).stages, and save the pipeline"
-        )
+        return fine_tuning(trained.stages[-1], options)
     config = trained.get_config()
     for name in set(_FIXED) & set(config):
         if options.get(name, config[name]) != config[name]:
-            has = "" if name == "encoder" else f"; {path} has {config[name]}"
+            has = "" if name == "encoder" else f"; the model has {config[name]}"
             raise InputError(f"{name} cannot change in fine-tuning{has}")
     config.pop("seed", None)
     model_class = type(trained)
@@ -58,18 +62,20 @@ def fine_tuning(path: str | os.PathLike[str], options: dict[str, Any]) -> Any:
         gentle = trained.default_settings.learning_rate / 4
         config["learning_rate"] = min(config["learning_rate"], gentle)
     model = _construct(model_class, lambda **own: model_class.from_config(config | own), options)
-    if isinstance(trained, SpellingCorrector):
-        model._adopt(trained.lexicon)
-    model.set_weights(trained.get_weights())
+    model._take_over(trained)
     return model
 
 
 def _construct(model_class: Any, constructor: Callable[..., Any], options: dict[str, Any]) -> Any:
-    names = ["min_confidence", "passes", "protected_patterns"]
+    names = {
+        name
+        for base in model_class.__mro__
+        if issubclass(base, Corrector)
+        for name in inspect.signature(base.__init__).parameters
+    } - {"self", "kwargs", "defaults", "paper", "vocabulary"}
     if issubclass(model_class, NeuralCorrector):
-        names += ["seed", *asdict(model_class.default_settings)]
-    names += {WordTagCorrector: ["encoder"], SpellingCorrector: ["error_rate"]}.get(model_class, [])
-    if model_class is SpellingCorrector:  # It draws nothing, and counts in one pass.
+        names |= set(asdict(model_class.default_settings))
+    else:  # It draws nothing, and learns in one pass.
         options = {name: value for name, value in options.items() if name not in ("seed", "epochs")}
     for name in options:
         if name not in names:

@@ -111,7 +111,7 @@ class WordTagCorrector(NeuralCorrector):
         view: View,
         wanted: tf.Tensor | None,
     ) -> Proposals:
-        words = Words.of(view)
+        words = view.words
         sentences = Sentences.of(view, words, self._encoder, self.settings.segment_length, wanted)
 
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
@@ -123,12 +123,12 @@ class WordTagCorrector(NeuralCorrector):
         return in_batches(run, sentences.widths, _PIECES_IN_A_BATCH)
 
     def _unknown(self, view: View) -> tf.Tensor:
-        words = Words.of(view)
+        words = view.words
         ids = self._reader.ids(words.lower)
         unseen = self.vocabulary.known.character_ids(straightened(view.codes)) == UNKNOWN
         new = (ids < 0) & ~tf.gather(unseen, words.start)
         foreign = words.foreign(new, (ids >= 0) & (ids < COMMON_WORDS))
-        return unseen | words.positions(foreign, view)
+        return unseen | words.positions(foreign, view.codes)
 
     def _sample_text(self) -> str:
         return " ".join(self.vocabulary.known.words[:30])

@@ -8,7 +8,7 @@ import numpy as np
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import Kind
 from keras_gec.inference.spelling.lexicon import Lexicon
-from keras_gec.inference.words import read_words
+from keras_gec.inference.view import read_words
 from keras_gec.text.alignment import edits_between
 from keras_gec.text.characters import flatten
 from keras_gec.text.words import is_word

@@ -32,13 +32,15 @@ class Plan:
     """What a run is to do.
 
     Attributes:
-        output: Where the model goes.
+        whole: What is scored and saved: the model, or a pipeline that ends with it.
+        output: Where that goes.
         minutes: How long to train. If `None`, for the epochs of the model's settings.
         dev: The corpus that selects the weights.
         select: The name of the metric that does.
         tune: Whether it selects `min_confidence` too.
     """
 
+    whole: Any
     output: Path
     minutes: float | None
     dev: Corpus | None
@@ -70,7 +72,7 @@ class Run(keras.callbacks.Callback):
             )
         self._writes = is_writer(model.distribute_strategy)
         for score in self._scores.values():
-            score.set_model(model)
+            score.set_model(self._plan.whole)
         schedule = Schedule(
             model.settings.learning_rate,
             lambda _: model.rate_share(self._share(ahead=0.5), self._progress.steps // self._epoch),
@@ -166,14 +168,14 @@ class Run(keras.callbacks.Callback):
     def _save_best(self) -> None:
         latest = self.model.get_weights()
         self.model.set_weights(self._progress.best_weights or latest)
-        self.model.save(self._plan.output)
+        self._plan.whole.save(self._plan.output)
         self.model.set_weights(latest)
 
     def _finish(self) -> None:
         plan, model = self._plan, self.model
         if plan.dev and plan.tune:
             model.set_weights(self._progress.best_weights)
-            tune_threshold(model, plan.dev, self._scores[plan.select].metric)
+            tune_threshold(model, plan.whole, plan.dev, self._scores[plan.select].metric)
         self._save_best()
         checkpoint_path(plan.output).unlink(missing_ok=True)
         epochs = self._progress.steps / self._epoch

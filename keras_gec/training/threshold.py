@@ -11,19 +11,20 @@ from keras_gec.text.interface import Correcting
 _THRESHOLDS = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99)
 
 
-def tune_threshold(model: Any, gold: Corpus, metric: Metric) -> None:
-    """Gives the model the threshold that scores best, and logs it."""
-    model.min_confidence = best_threshold(model, gold, metric)
+def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) -> None:
+    """Gives `model` the threshold with which `whole`, itself or its pipeline, scores best."""
+    # One pass, since what a later one proposes depends on the threshold of the first.
+    passes, model.passes, model.min_confidence = model.passes, 1, 0.0
+    model.min_confidence, model.passes = _best_threshold(whole, gold, metric), passes
     logging.getLogger("keras_gec").info(
         f"min_confidence {model.min_confidence} is best on dev: "
-        f"{metric.label} {metric.score(model, gold).score:.2f}"
+        f"{metric.label} {metric.score(whole, gold).score:.2f}"
     )
 
 
-def best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:
+def _best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:
     """Returns the threshold that scores best. Of several, the middle one."""
-    # One pass, since what a later one proposes depends on the threshold of the first.
-    found = model.edits(gold.sources, min_confidence=0, passes=1, tokenized=gold.tokenized)
+    found = model.edits(gold.sources, tokenized=gold.tokenized)
     scores = {}
     for threshold in _THRESHOLDS:
         answers = [

@@ -60,7 +60,7 @@ class WordRecipe:
         @tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
         def read(codes: tf.Tensor) -> tuple[Words, Sentences]:
             view = View.of(codes)
-            words = Words.of(view)
+            words = view.words
             return words, Sentences.of(view, words, self.encoder, self.segment_length, None)
 
         return read

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from keras_gec.data.inflections import inflections
 from keras_gec.inference.characters import Kind
+from keras_gec.inference.view import read_words
 from keras_gec.inference.word_tags import (
     DELETE,
     ENDING,
@@ -21,7 +22,7 @@ from keras_gec.inference.word_tags import (
     Tagset,
     WordTag,
 )
-from keras_gec.inference.words import CURLY, Case, Words, read_words
+from keras_gec.inference.words import CURLY, Case, Words
 from keras_gec.text.alignment import Link, align
 from keras_gec.text.characters import flatten
 

@@ -7,7 +7,6 @@ from keras_gec.inference.gate import gate
 from keras_gec.inference.tag_proposals import TagReader
 from keras_gec.inference.view import View
 from keras_gec.inference.word_tags import Tagset
-from keras_gec.inference.words import Words
 from keras_gec.text.edit import Edit, apply_edits
 from keras_gec.training import word_labels
 from keras_gec.training.pairs import Pairs
@@ -39,7 +38,7 @@ def test_the_tags_that_are_learned_for_a_pair_make_its_reference():
     sure = tf.concat([tf.one_hot(targets[:, i], n) for i, n in enumerate(tagset.heads)], 1)
 
     draft = Draft.of(tf.constant(sources))
-    words = Words.of(View.of(draft.codes))
+    words = View.of(draft.codes).words
     proposals = TagReader(tagset, 0.1).proposals(words, tf.range(1, len(targets)), sure[1:])
     free = tf.zeros_like(draft.codes, tf.bool)
     found = gate(draft, proposals.apart(), free, tf.zeros(len(sources))).edits()

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex  # type: ignore[import-untyped]
 
-from keras_gec.data.synthetic.lexicon import Lexicon
+from keras_gec.data.synthetic.word_classes import WordClasses
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Rule:
         in_context: The same, between what must stand before and after it.
         spellings: Gives what may be written for a match, each as likely as the next.
         rate: The chance of the error at a match, for an average writer who has the habit.
-        on_words: Whether the patterns match a lexicon's codes, not the text. `spellings` is then
+        on_words: Whether the patterns match codes of words, not the text. `spellings` is then
             given the texts of the match and its groups.
     """
 
@@ -60,10 +60,10 @@ class Language:
         flawless: The share of writers who make none.
         protect: What these match is left alone, with the words that it touches.
         habits: Of two errors that start at the same place, the earlier rule's is made.
-        lexicon: The codes that the rules on words match.
+        word_classes: The codes that the rules on words match.
     """
 
     flawless: float
     protect: tuple[regex.Pattern, ...]
     habits: tuple[Habit, ...]
-    lexicon: Lexicon
+    word_classes: WordClasses

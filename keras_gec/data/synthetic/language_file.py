@@ -6,8 +6,8 @@ from pathlib import Path
 from keras_gec.data.lines import read_lines
 from keras_gec.data.synthetic.fields import Fields
 from keras_gec.data.synthetic.language import Habit, Language
-from keras_gec.data.synthetic.lexicon import Lexicon
 from keras_gec.data.synthetic.rule_forms import read_rule
+from keras_gec.data.synthetic.word_classes import WordClasses
 from keras_gec.errors import InputError
 
 _FLAWLESS = 0.15
@@ -38,7 +38,7 @@ def read_language(path: Path) -> Language:
         for source in file.strings("protect")
     )
     habits: dict[str, Habit] = {}
-    lexicon = Lexicon()
+    word_classes = WordClasses()
     for file in files:
         tables = Fields(file.get("habits", dict), f"{file.where}: [habits]")
         own = {
@@ -46,14 +46,14 @@ def read_language(path: Path) -> Language:
                 Fields(tables.get(name, dict), f"{file.where}: habit {name!r}"),
                 habits.get(name),
                 names,
-                lexicon,
+                word_classes,
             )
             for name in tables.values
         }
         habits = own | {name: habit for name, habit in habits.items() if name not in own}
     if not habits:
         files[-1].fail('has no errors; add a [habits.NAME] table, or extends = "generic"')
-    return Language(flawless, protect, tuple(habits.values()), lexicon)
+    return Language(flawless, protect, tuple(habits.values()), word_classes)
 
 
 def _lineage(path: Path, heirs: tuple[Path, ...]) -> list[Fields]:
@@ -76,7 +76,7 @@ def _lineage(path: Path, heirs: tuple[Path, ...]) -> list[Fields]:
 
 
 def _habit(
-    habit: Fields, inherited: Habit | None, names: dict[str, str], lexicon: Lexicon
+    habit: Fields, inherited: Habit | None, names: dict[str, str], word_classes: WordClasses
 ) -> Habit:
     habit.allow("writers", "rules")
     writers = habit.share("writers", inherited.writers if inherited else 1.0)
@@ -88,5 +88,7 @@ def _habit(
     for number, values in enumerate(habit.get("rules", list), 1):
         if not isinstance(values, dict):
             habit.fail(f"rule {number} must be a table, as in {{ find = ..., write = ... }}")
-        rules.append(read_rule(Fields(values, f"{habit.where}, rule {number}"), names, lexicon))
+        rules.append(
+            read_rule(Fields(values, f"{habit.where}, rule {number}"), names, word_classes)
+        )
     return Habit(writers, tuple(rules))

@@ -6,7 +6,7 @@ import regex  # type: ignore[import-untyped]
 
 from keras_gec.data.synthetic.fields import Fields
 from keras_gec.data.synthetic.language import Rule
-from keras_gec.data.synthetic.lexicon import Lexicon
+from keras_gec.data.synthetic.word_classes import WordClasses
 from keras_gec.data.synthetic.word_rules import read_word_rule
 
 _Spellings = Callable[[regex.Match], Sequence[str]]
@@ -16,11 +16,11 @@ _GROUP = regex.compile(r"\\([0-9])")
 _LOOKS_BACK = regex.compile(r"\(\?<=|\\[BK]")
 
 
-def read_rule(rule: Fields, names: Mapping[str, str], lexicon: Lexicon) -> Rule:
+def read_rule(rule: Fields, names: Mapping[str, str], word_classes: WordClasses) -> Rule:
     """Checks and compiles a rule, in whose patterns `{name}` stands for one of `names`."""
     rule.allow("find", "words", *_FORMS, "before", "after", "rate")
     if "words" in rule:
-        return read_word_rule(rule, names, lexicon)
+        return read_word_rule(rule, names, word_classes)
     forms = [form for form in _FORMS if rule.values.get(form, False) is not False]
     if len(forms) != 1 or ("find" in rule) != (forms[0] in ("write", "recase")):
         rule.fail(

@@ -6,34 +6,34 @@ import numpy as np
 import regex  # type: ignore[import-untyped]
 
 from keras_gec.data.synthetic.language import Rule
-from keras_gec.data.synthetic.lexicon import Lexicon, is_first_person, name_code
 from keras_gec.data.synthetic.page import CharacterIndex, Page, Slip
+from keras_gec.data.synthetic.word_classes import WordClasses, is_first_person, name_code
 
 _TOKEN = re.compile(r"([^\W_]+(?:['’-][^\W_]+)*|[^ ])")
 _OPENERS = [ord(mark) for mark in '\n.?!"“']
 
 
 class WordPage:
-    """The words and marks of a page, each as one character: its code in a lexicon.
+    """The words and marks of a page, each as one character: its code in `WordClasses`.
 
     Attributes:
         text: The codes.
         owners: For each code, the index of its text.
     """
 
-    def __init__(self, page: Page, lexicon: Lexicon) -> None:
+    def __init__(self, page: Page, word_classes: WordClasses) -> None:
         self._written = page.text
         pieces = _TOKEN.split(page.text)
         bounds = np.cumsum(np.fromiter(map(len, pieces), np.intp, len(pieces)))
         self._starts, self._ends = bounds[:-1:2].tolist(), bounds[1::2].tolist()
         self.owners = page.owners[bounds[:-1:2]]
         tokens = pieces[1::2]
-        inside = {token: lexicon.code(token, opens=False) for token in set(tokens)}
+        inside = {token: word_classes.code(token, opens=False) for token in set(tokens)}
         codes = np.fromiter(map(inside.__getitem__, tokens), "<u4", len(tokens))
         # The page ends with a line break, which the roll brings before its first word.
         self._opens = np.isin(np.roll(codes, 1), _OPENERS)
         for index in np.flatnonzero(self._opens).tolist():
-            codes[index] = lexicon.code(tokens[index], opens=True)
+            codes[index] = word_classes.code(tokens[index], opens=True)
         self._tokens, self._name = tokens, chr(name_code())
         self.text = codes.tobytes().decode("utf-32-le", "surrogatepass")
         self._index = CharacterIndex(codes)

@@ -8,19 +8,19 @@ import regex  # type: ignore[import-untyped]
 from keras_gec.data.inflections import inflections, paradigms
 from keras_gec.data.synthetic.fields import Fields
 from keras_gec.data.synthetic.language import Rule
-from keras_gec.data.synthetic.lexicon import WORD, Lexicon, class_names, plain
+from keras_gec.data.synthetic.word_classes import WORD, WordClasses, class_names, plain
 
 _Spellings = Callable[[Sequence[str]], Sequence[str]]
 _GROUP = regex.compile(r"\\([0-9])(?::([a-z]+))?")
 _PHRASE = regex.compile(f"{WORD}(?: {WORD})*")
 
 
-def read_word_rule(rule: Fields, names: Mapping[str, str], lexicon: Lexicon) -> Rule:
+def read_word_rule(rule: Fields, names: Mapping[str, str], word_classes: WordClasses) -> Rule:
     """Checks and compiles a rule whose `words` are a pattern or a table."""
 
     def translated(key: str, source: str) -> str:
         try:
-            return lexicon.translate(rule.expanded(key, source, names))
+            return word_classes.translate(rule.expanded(key, source, names))
         except KeyError as error:
             classes = ", ".join(class_names())
             rule.fail(f"{key!r} holds {error}; write words in lower case, or choose from {classes}")

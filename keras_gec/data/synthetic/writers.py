@@ -34,7 +34,7 @@ class Writers(Errors):
 
     def _write(self, texts: list[str], rng: np.random.Generator) -> list[str]:
         page, count = Page(texts, self._language.protect), len(texts)
-        words = WordPage(page, self._language.lexicon) if self._on_words else page
+        words = WordPage(page, self._language.word_classes) if self._on_words else page
         carelessness = rng.gamma(5, 1 / 5, count) * (rng.random(count) >= self._language.flawless)
         slips: list[Slip] = []
         for habit in self._language.habits:

@@ -16,7 +16,7 @@ _PIECE = regex.compile(rf"\\.|(\p{{Lu}}+)|({WORD})|\s+")
 _USUAL = {"NOUN", "VERB", "ADJECTIVE"}
 
 
-class Lexicon:
+class WordClasses:
     """Gives each word that a pattern names a code of its own, and the rest one for their classes.
 
     Words of the same classes have neighbouring codes, so a class is a few ranges of characters.
