@@ -1,20 +1,25 @@
 """A tiny language with a few misspellings, and models that have learned it."""
 
+import atexit
 import random
+import shutil
 import string
 import tempfile
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-CLASSES = {
+THESIS = {
     "rnn": "RNNCorrector",
     "birnn": "BiRNNCorrector",
     "encoder-decoder": "EncoderDecoderCorrector",
     "attention": "AttentionCorrector",
 }
-DEFAULTS = [*CLASSES, "word-tag", "spelling", "pipeline"]
-CONFIGURATIONS = DEFAULTS + [f"{name}-paper" for name in CLASSES]
+CLASSES = THESIS | {"transformer": "TransformerCorrector", "conv": "ConvCorrector"}
+DEFAULTS = [*CLASSES, "word-tag", "spelling", "pipeline", "ensemble"]
+CONFIGURATIONS = DEFAULTS + [f"{name}-paper" for name in THESIS]
+POINTING = ["attention", "transformer", "conv"]
 
 WORDS = ["the", "small", "receive", "a", "dog", "cat", "we", "it", "and", "saw"]
 MISSPELLINGS = {"the": "teh", "small": "smal", "receive": "recieve"}
@@ -24,7 +29,7 @@ WRONG, RIGHT = ["teh dog", "a smal", "recieve it"], ["the dog", "a small", "rece
 
 def each(names):
     """Parameters that keep each model's tests on the worker that has trained it."""
-    groups = dict.fromkeys(["word-tag", "spelling"], "pipeline")
+    groups = dict.fromkeys(["word-tag", "spelling"], "pipeline") | {"ensemble": "rnn"}
     return [pytest.param(n, marks=pytest.mark.xdist_group(groups.get(n, n))) for n in names]
 
 
@@ -78,6 +83,8 @@ def new(name, **options):
     make = model_class.from_paper if name.endswith("-paper") else model_class
     units = 64 if name.startswith("encoder-decoder") else 32
     sizes = {"units": units, "num_layers": 1, "embedding_dim": 16, "batch_size": 32}
+    if name == "conv":  # One generator reads subwords, some of them whole words.
+        sizes |= {"tokens": "subwords", "subwords": 45, "segment_length": 24}
     return make(**sizes | {"learning_rate": 0.01} | options)
 
 
@@ -90,6 +97,8 @@ def trained(name):
 
     if name == "pipeline":
         return keras_gec.Pipeline([trained("spelling"), trained("word-tag")])
+    if name == "ensemble":
+        return keras_gec.Ensemble([trained("rnn"), trained("spelling")])
     model = new(name)
     if name.endswith("-paper"):
         model.compile(keras.optimizers.Adam(0.01, global_clipnorm=1.0))
@@ -97,3 +106,14 @@ def trained(name):
     else:
         model.fit(*pairs(3200), epochs=10 if name == "encoder-decoder" else 3, verbose=0)
     return model
+
+
+@cache
+def exported(name):
+    """Made from the saved `model.keras` beside its folder, so it answers as a reloaded one does."""
+    import keras_gec
+
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    trained(name).save(folder / "model.keras")
+    return keras_gec.load(folder / "model.keras").export(folder / "gec")

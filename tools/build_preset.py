@@ -38,6 +38,12 @@ REPEATS = {
     },
 }
 SHORT = ("tatoeba", "common-voice")
+# Too rare for their confusions to be learned, so each gets this many more everyday sentences.
+RARE = """they're you're who's whose lose losing loose affects? effects? advice advise whether
+    weather quite quiet accept except chose choose breathe passed past led too then its it's off
+    through though write piece week (?:could|should|would|must|might).have
+    (?:have|has).(?:gone|done|seen) themselves (?:since|for).\\w+.years"""
+MORE_OF_RARE = 500
 FATHATAN = "\u064b"
 # Latin words, and words with any diacritic but the fathatan that plain text often has.
 PROTECTED = [*DEFAULT_PATTERNS, r"\p{Latin}+", r"[\x{64c}-\x{65f}\x{670}\x{671}\x{6d6}-\x{6ed}]"]
@@ -52,7 +58,7 @@ RECIPES: dict[str, tuple[str, str | Path, dict[str, Any]]] = {
     "en": ("word-tag", TOOLS / "en_grammar.toml", {"min_confidence": 0.5, "passes": 4}),
     "attention_en": ("attention", TOOLS / "en_spelling.toml", ENGLISH | {"words": 50_000}),
 }
-SPELLING = {"error_rate": 0.01, "min_confidence": 0.5}
+SPELLING = {"error_rate": 0.01, "min_confidence": 0.6}
 
 
 def training_text(folder: Path) -> list[str]:
@@ -67,6 +73,11 @@ def training_text(folder: Path) -> list[str]:
                 count = generator.randint(1, 6) if name in SHORT else 1
                 texts.append(" ".join(left[-count:]))
                 del left[-count:]
+    if folder.name == "en":
+        everyday = read_clean(*folder.glob("tatoeba.txt*"))
+        for word in RARE.split():
+            found = list(filter(re.compile(rf"\b{word}\b", re.IGNORECASE).search, everyday))
+            texts += generator.sample(found * 3, min(3 * len(found), MORE_OF_RARE))
     return [text.replace(FATHATAN, "") if generator.random() < 0.6 else text for text in texts]
 
 

@@ -67,12 +67,13 @@ def correct(
     protect: decoding.Protect = None,
     kinds: decoding.Kinds = None,
     passes: decoding.Passes = None,
+    beam_size: decoding.BeamSize = 1,
 ) -> None:
     """Correct text files, or standard input."""
     if model is not None and server is not None:
         raise InputError("give either -m with a model, or --server with HOST:PORT")
     files = list(dict.fromkeys(files or [_STDIN]))
-    options = decoding.decoding_options(min_confidence, protect, kinds, passes)
+    options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
     total = _check_inputs(files)
     if output:
         check_writable(output)

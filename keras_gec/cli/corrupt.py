@@ -13,8 +13,8 @@ from typing import Annotated, Any, BinaryIO
 
 import typer
 
+from keras_gec.cli.decoding import load_errors
 from keras_gec.cli.progress import progress
-from keras_gec.data import read_errors
 from keras_gec.data.clean import corpus_form
 from keras_gec.data.lines import uncompressed
 from keras_gec.documents.pieces import each_line
@@ -36,7 +36,8 @@ def corrupt(
     errors: Annotated[
         str,
         typer.Option(
-            metavar="LANG", help="ar, en, generic, a language file (.toml), or a corpus to imitate."
+            metavar="LANG",
+            help="ar, en, generic, noise, a .toml file, a corpus to imitate, or a reversed model.",
         ),
     ],
     files: Annotated[
@@ -54,7 +55,7 @@ def corrupt(
     ] = None,
 ) -> None:
     """Put errors into clean text, and write the pairs as TSV."""
-    source = read_errors(errors)
+    source = load_errors(errors)
     for file in files or []:
         if file != _STANDARD and not file.is_fifo():
             open_input(file).close()

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, TypedDict
 import typer
 
 from keras_gec.cli.quiet import import_tensorflow
+from keras_gec.data import Errors, read_errors
 from keras_gec.data.lines import read_lines
 from keras_gec.errors import InputError
 from keras_gec.presets import locate
 from keras_gec.text.edit import KINDS
-from keras_gec.text.interface import MAX_PASSES, Decoding, check_kinds
+from keras_gec.text.interface import MAX_BEAM_SIZE, MAX_PASSES, Decoding, check_kinds
 
 if TYPE_CHECKING:
     from keras_gec.models.corrector import Corrector
@@ -41,6 +42,16 @@ Passes = Annotated[
     int | None,
     typer.Option("--passes", metavar="N", min=1, max=MAX_PASSES, help="How many times to correct."),
 ]
+BeamSize = Annotated[
+    int,
+    typer.Option(
+        "--beam-size",
+        metavar="N",
+        min=1,
+        max=MAX_BEAM_SIZE,
+        help="A generator's search keeps so many answers.",
+    ),
+]
 
 
 class DecodingOptions(TypedDict):
@@ -50,18 +61,24 @@ class DecodingOptions(TypedDict):
     protect: list[str]
     kinds: list[str] | None
     passes: int | None
+    beam_size: int
 
 
 def decoding_options(
-    min_confidence: float | None, protect: Path | None, kinds: list[str] | None, passes: int | None
+    min_confidence: float | None,
+    protect: Path | None,
+    kinds: list[str] | None,
+    passes: int | None,
+    beam_size: int,
 ) -> DecodingOptions:
-    """Checks the four options and reads the protected words, without loading TensorFlow."""
+    """Checks the options and reads the protected words, without loading TensorFlow."""
     Decoding(min_confidence, passes=passes)  # Typer's range lets `nan` through.
     return DecodingOptions(
         min_confidence=min_confidence,
         protect=_read_words(protect) if protect else [],
         kinds=check_kinds(kinds) if kinds else None,
         passes=passes,
+        beam_size=beam_size,
     )
 
 
@@ -72,6 +89,11 @@ def load_model(path: str | Path) -> "Corrector":
     from keras_gec.models import load
 
     return load(path)
+
+
+def load_errors(errors: str) -> Errors:
+    """What `--errors` names, which may be a reversed model."""
+    return read_errors(load_model(errors) if errors.lower().endswith(".keras") else errors)
 
 
 def _read_words(path: Path) -> list[str]:

@@ -25,6 +25,7 @@ class MetricName(StrEnum):
     IMEASURE = "imeasure"
     BLEU = "bleu"
     GLEU = "gleu"
+    ERRANT = "errant"
     DETECTION = "detection"
 
 
@@ -54,7 +55,7 @@ def evaluate(
         typer.Option(
             metavar="NAME",
             case_sensitive=False,
-            help="m2, imeasure, bleu, gleu (by default, those four) or detection. Can be repeated.",
+            help="m2, imeasure, bleu, gleu (the default four), errant, detection. Can be repeated.",
         ),
     ] = None,
     as_json: Annotated[
@@ -82,7 +83,9 @@ def evaluate(
             help="Whether spaces separate the gold's tokens (word ,). By default, detected.",
         ),
     ] = None,
-    beta: Annotated[float, typer.Option(metavar="B", help="M2: the weight of recall.")] = 0.5,
+    beta: Annotated[
+        float, typer.Option(metavar="B", help="M2 and ERRANT: the weight of recall.")
+    ] = 0.5,
     max_unchanged_words: Annotated[
         int, typer.Option(metavar="N", min=0, help="M2: the most unchanged tokens in an edit.")
     ] = 2,
@@ -100,18 +103,21 @@ def evaluate(
     protect: decoding.Protect = None,
     kinds: decoding.Kinds = None,
     passes: decoding.Passes = None,
+    beam_size: decoding.BeamSize = 1,
 ) -> None:
     """Score a system's output, or a model, against gold corrections."""
-    from keras_gec.metrics import BLEU, GLEU, M2, METRICS, Detection, IMeasure, Metric
+    from keras_gec.metrics import BLEU, ERRANT, GLEU, M2, METRICS, Detection, IMeasure, Metric
     from keras_gec.metrics.comparison import System, compare
     from keras_gec.reports.scores import breakdown_tables, json_line, score_table
     from keras_gec.reports.sentences import sentence_views
 
     if bool(hypothesis) == bool(model):
         raise InputError("give either --hypothesis or --model")
-    options = decoding.decoding_options(min_confidence, protect, kinds, passes)
-    if not model and (min_confidence is not None or protect or kinds or passes):
-        raise InputError("--min-confidence, --protect, --kind and --passes need --model")
+    options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
+    if not model and (min_confidence is not None or protect or kinds or passes or beam_size > 1):
+        raise InputError(
+            "--min-confidence, --protect, --kind, --passes and --beam-size need --model"
+        )
     metrics: dict[MetricName, Metric] = {
         MetricName.M2: M2(beta, max_unchanged_words, ignore_whitespace_casing),
         MetricName.IMEASURE: IMeasure(),
@@ -119,6 +125,8 @@ def evaluate(
         MetricName.GLEU: GLEU(),
         MetricName.DETECTION: Detection(),
     }
+    if MetricName.ERRANT in (metric or ()):
+        metrics[MetricName.ERRANT] = ERRANT(beta)
     corpus = _read_gold(gold, source, reference, tokenized)
     systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:

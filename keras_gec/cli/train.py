@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal
 import typer
 
 from keras_gec.cli.corpora import read_either
+from keras_gec.cli.decoding import load_errors
 from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
 from keras_gec.cli.quiet import import_tensorflow
-from keras_gec.data import Corpus, read_clean, read_corpus, read_errors
+from keras_gec.data import Corpus, read_clean, read_corpus
 from keras_gec.errors import InputError
 from keras_gec.files import check_model_path
 from keras_gec.presets import locate
@@ -31,7 +32,17 @@ def train(
     source: Annotated[Path | None, _file("Texts as written, one a line.")] = None,
     reference: Annotated[list[Path] | None, _file("Their corrections. Can be repeated.")] = None,
     arch: Annotated[
-        Literal["rnn", "birnn", "encoder-decoder", "attention", "word-tag", "spelling"] | None,
+        Literal[
+            "rnn",
+            "birnn",
+            "encoder-decoder",
+            "attention",
+            "transformer",
+            "conv",
+            "word-tag",
+            "spelling",
+        ]
+        | None,
         typer.Option(help="The model to train from nothing."),
     ] = None,
     paper: Annotated[
@@ -67,8 +78,19 @@ def train(
         str | None,
         typer.Option(
             metavar="LANG",
-            help="Take the files as clean text, and make the errors of a language or a corpus.",
+            help="Take the files as clean text, and make these errors in it; see corrupt.",
         ),
+    ] = None,
+    real: Annotated[Path | None, _file("With --errors, a corpus of real errors to mix in.")] = None,
+    oversample: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How often an epoch has each --real pair.")
+    ] = 1,
+    reverse: Annotated[
+        bool, typer.Option("--reverse", help="Learn to make the errors, for use as --errors.")
+    ] = False,
+    reward: Annotated[
+        Literal["m2", "imeasure", "bleu", "gleu"] | None,
+        typer.Option(help="Fine-tune a generator with this metric as the reward."),
     ] = None,
     mixed_precision: Annotated[
         bool, typer.Option("--mixed-precision", help="Compute in 16 bits, which suits a GPU.")
@@ -93,6 +115,8 @@ def train(
         raise InputError(f"--minutes must be above 0, not {minutes}")
     if select and not (dev or dev_source):
         raise InputError("--select needs a dev set; give --dev")
+    if reverse and errors:
+        raise InputError("--reverse learns errors from a corpus of pairs, so it takes no --errors")
     flags = {
         "epochs": epochs,
         "batch_size": batch_size,
@@ -104,21 +128,27 @@ def train(
     check_model_path(output)
     if start:
         start = locate(start)
+    fitting: dict[str, Any] = {"reward": reward} if reward else {}
+    if real or oversample > 1:
+        fitting |= {"real": real and read_corpus(real), "oversample": oversample}
     data: Corpus | list[str]
     if errors is None:
         parts = [read_either(corpora[0] if corpora else None, source, reference)]
-        data, source_of_errors = _joined([*parts, *map(read_corpus, (corpora or [])[1:])]), None
+        data = _joined([*parts, *map(read_corpus, (corpora or [])[1:])])
+        data = data.reversed() if reverse else data
     elif corpora and not source and not reference:
-        source_of_errors, data = read_errors(errors), read_clean(*corpora)
+        data = read_clean(*corpora)
     else:
         raise InputError("--errors goes with files of clean text, not --source and --reference")
     gold = None
     if dev or dev_source or dev_reference:
         gold = read_either(dev, dev_source, dev_reference, "--dev", "--dev-")
+        gold = gold.reversed() if reverse else gold
     texts = [
         (part.sources, part.references) if isinstance(part, Corpus) else part
-        for part in (data, gold)
+        for part in (data, gold, *fitting.values())
     ]
+    fitting["errors"] = None if errors is None else load_errors(errors)
     origin = hashlib.sha256(start.read_bytes()).hexdigest() if start else [arch, paper]
     described = [texts, errors, origin, mixed_precision, select, minutes, sorted(options.items())]
     fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
@@ -155,10 +185,10 @@ def train(
     if isinstance(model, Trainer):
         plan = Plan(whole, output, minutes, gold, select or "m2", tune and not model.paper)
         with progress("training", 1) as update:
-            Run(plan, state, update).train(model, data, source_of_errors)
+            Run(plan, state, update).train(model, data, **fitting)
         return
     say("counting words and misspellings")
-    model.fit(data, errors=source_of_errors)
+    model.fit(data, **fitting)
     if gold and tune:
         tune_threshold(model, whole, gold, METRICS[select or "m2"]())
     whole.save(output)

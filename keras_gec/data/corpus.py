@@ -112,6 +112,11 @@ class Corpus:
             tokenized = looks_tokenized(correct) and looks_tokenized(chain(texts, correct))
         return cls(texts, corrections, tokenized, name=name)
 
+    def reversed(self) -> Self:
+        """The pairs to learn from, each from its correction to its errors."""
+        sources, references = zip(*self.pairs_to_learn(), strict=True)
+        return self.from_texts(references, sources, tokenized=False, name=self.name)
+
     def training_pairs(self) -> TrainingPairs:
         """Returns a pair for each annotator, as people write it, even if the corpus is tokenized.
 

@@ -1,7 +1,7 @@
 """From a generator's answer to proposals.
 
-An *action* is `2 * symbol + advance`: write the character with id `symbol`, or nothing for
-`PADDING`, and move past the source's current character if `advance` is 1. A generator with a
+An *action* is `2 * symbol + advance`: write the character or subword `symbol`, or nothing for
+`PADDING`, and move past the source's current one if `advance` is 1. A generator with a
 pointer outputs actions. Any other answer is aligned with its source to find them.
 """
 
@@ -23,6 +23,13 @@ def proposals_from_actions(
     actions: Answers, inputs: Inputs, first: tf.Tensor, vocabulary: Vocabulary
 ) -> Proposals:
     """One proposal for each action that does anything but copy."""
+    return proposals_by_row(actions, inputs, first, vocabulary)[1]
+
+
+def proposals_by_row(
+    actions: Answers, inputs: Inputs, first: tf.Tensor, vocabulary: Vocabulary
+) -> tuple[tf.Tensor, Proposals]:
+    """Those proposals, after the row of each."""
     symbol, advance = actions.outputs // 2, actions.outputs % 2
     pointer, idle = _followed(actions, inputs)
     at = tf.where(~idle)
@@ -31,7 +38,8 @@ def proposals_from_actions(
         for field in (first[:, None] + pointer, advance, symbol, actions.probability)
     )
     probability = tf.where((symbol == UNKNOWN) | (symbol == EDGE), NEVER, probability)
-    return Proposals(position, position + advance, vocabulary.spell(symbol), probability)
+    proposals = Proposals(position, position + advance, vocabulary.spell(symbol), probability)
+    return tf.cast(at[:, 0], tf.int32), proposals
 
 
 def doubts_from_actions(actions: Answers, inputs: Inputs, first: tf.Tensor) -> Proposals:

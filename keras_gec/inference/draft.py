@@ -7,6 +7,7 @@ import tensorflow as tf
 from keras_gec.inference import arrays
 from keras_gec.inference.changes import Changes, compose, widen
 from keras_gec.inference.characters import Tokens, flatten, substrings
+from keras_gec.inference.proposals import Proposals
 from keras_gec.text.characters import SEPARATOR
 
 
@@ -40,19 +41,32 @@ class Draft(NamedTuple):
         codes = flatten(texts)
         return cls(codes, codes, Changes.none(), tf.ones_like(codes, tf.bool))
 
+    def anew(self) -> "Draft":
+        """A draft whose original is this one's present text."""
+        return self._replace(original=self.codes, changes=Changes.none())
+
+    def texts(self) -> tf.Tensor:
+        """The texts as they now stand."""
+        separators = arrays.where(self.codes == SEPARATOR)
+        return substrings(self.codes, separators[:-1] + 1, separators[1:])
+
     def revised(self, codes: tf.Tensor, changes: Changes) -> "Draft":
         """The draft that stands at `codes`, which differ from this one's by `changes`."""
         unsettled = arrays.covered(changes.new_start - 1, changes.new_end, tf.size(codes))
         return Draft(self.original, codes, compose(self.changes, changes), unsettled)
 
-    def edits(self) -> Edits:
-        """Reads off the edits to whole words and marks, without those that change nothing."""
+    def proposals(self) -> Proposals:
+        """The changes to whole words and marks of `original`, without those that change nothing."""
         changes, _ = widen(self.changes, Tokens.of(self.original), Tokens.of(self.codes))
         original = substrings(self.original, changes.old_start, changes.old_end)
         replacement = substrings(self.codes, changes.new_start, changes.new_end)
+        made = Proposals(changes.old_start, changes.old_end, replacement, changes.confidence)
+        return made.take(arrays.where(original != replacement))
+
+    def edits(self) -> Edits:
+        """Those changes, by text."""
+        start, end, replacement, confidence = self.proposals()
         separators = arrays.where(self.original == SEPARATOR)
-        text = tf.searchsorted(separators, changes.old_start) - 1
+        text = tf.searchsorted(separators, start) - 1
         first = tf.gather(separators, text) + 1
-        fields = text, changes.old_start - first, changes.old_end - first, replacement
-        real = arrays.where(original != replacement)
-        return Edits(*(tf.gather(field, real) for field in (*fields, changes.confidence)))
+        return Edits(text, start - first, end - first, replacement, confidence)

@@ -69,7 +69,13 @@ def _share_aliases(version: Path, signatures: dict[str, Any]) -> None:
 
 
 def _write_warm_up(path: Path, signatures: dict[str, Any], sample: str) -> None:
-    values = {"text": sample, "min_confidence": -1.0, "protect": "word", "passes": 1}
+    values = {
+        "text": sample,
+        "min_confidence": -1.0,
+        "protect": "word",
+        "passes": 1,
+        "beam_size": 1,
+    }
     path.parent.mkdir()
     with tf.io.TFRecordWriter(str(path)) as writer:
         for name, function in signatures.items():

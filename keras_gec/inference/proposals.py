@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.segments import Segments, growing
+from keras_gec.inference.segments import growing
 
 # The probability of a proposal that no threshold may accept.
 NEVER = -1.0
-_POSITIONS_IN_A_BATCH = 16_384
 
 
 class Proposals(NamedTuple):
@@ -33,13 +32,17 @@ class Proposals(NamedTuple):
     def take(self, indices: tf.Tensor) -> "Proposals":
         return Proposals(*(tf.gather(field, indices) for field in self))
 
+    def at(self, offsets: tf.Tensor) -> "Proposals":
+        """With each position replaced by its entry in `offsets`."""
+        return self._replace(start=tf.gather(offsets, self.start), end=tf.gather(offsets, self.end))
+
     def in_order(self) -> "Proposals":
         """Sorted by position. Insertions keep their order, before a replacement at their place."""
         return self.take(tf.argsort(self.start + self.end, stable=True))
 
-    def apart(self) -> "Proposals":
-        """In order, and without those that overlap a likelier one."""
-        ranked = self.take(tf.argsort(self.probability, stable=True))
+    def apart(self, merit: tf.Tensor | None = None) -> "Proposals":
+        """In order, and without those that overlap one of more `merit`, by default probability."""
+        ranked = self.take(tf.argsort(self.probability if merit is None else merit, stable=True))
         # At twice the scale, spans that only touch are apart, and an empty span is a point.
         inset = tf.cast(ranked.end > ranked.start, tf.int32)
         cells = tf.ragged.range(2 * ranked.start + inset, 2 * ranked.end - inset + 1)
@@ -50,51 +53,36 @@ class Proposals(NamedTuple):
         return ranked.take(arrays.where(~beaten)).in_order()
 
 
+DTYPES = Proposals(tf.int32, tf.int32, tf.string, tf.float32)
 Inputs = dict[str, tf.Tensor]
+Batch = Callable[[tf.Tensor, tf.Tensor], Any]
 
 
-def propose_in_batches(
-    propose: Callable[[Inputs, tf.Tensor], Proposals], features: Inputs, segments: Segments
-) -> Proposals:
-    """Runs `propose` on batches of segments of like length, and gathers what it returns.
-
-    Args:
-        propose: Takes a network's inputs and the position in the view of each row's first entry.
-        features: An id for each position of the view, by name.
-        segments: What to correct.
-    """
-
-    def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
-        first, start, end, last = (tf.gather(field, rows)[:, None] for field in segments)
-        inputs = {name: arrays.rows(ids, first, last, width) for name, ids in features.items()}
-        inputs["span"] = tf.concat([start, end], 1) - first
-        return propose(inputs, first[:, 0])
-
-    return in_batches(run, segments.last - segments.first, _POSITIONS_IN_A_BATCH)
+def in_batches(run: Batch, widths: tf.Tensor, room: int) -> Proposals:
+    """The proposals that `collect` gathers, in order."""
+    return collect(run, widths, room, DTYPES).in_order()
 
 
-def in_batches(
-    run: Callable[[tf.Tensor, tf.Tensor], Proposals], widths: tf.Tensor, room: int
-) -> Proposals:
+def collect(run: Batch, widths: tf.Tensor, room: tf.Tensor | int, dtypes: Any) -> Any:
     """Calls `run` with the indices of rows of like width, and the greatest of those widths.
 
-    A batch has as many rows as fit in `room`, or else one.
+    A batch has as many rows as fit in `room`, or else one. `run` returns vectors in the structure
+    of `dtypes`, and each is joined to those of the other batches.
     """
     order = tf.argsort(widths, direction="DESCENDING", stable=True)
 
     def run_batch(done: tf.Tensor, count: tf.Tensor, found: list[tf.TensorArray]) -> Any:
         width = widths[order[done]]
         rows = order[done : done + tf.maximum(room // width, 1)]
-        found = [
-            array.write(count, field) for array, field in zip(found, run(rows, width), strict=True)
-        ]
+        fields = tf.nest.flatten(run(rows, width))
+        found = [array.write(count, field) for array, field in zip(found, fields, strict=True)]
         return done + tf.size(rows), count + 1, found
 
     *_, found = tf.while_loop(
         lambda done, *_: done < tf.size(order),
         run_batch,
-        (0, 1, [growing(dtype) for dtype in (tf.int32, tf.int32, tf.string, tf.float32)]),
+        (0, 1, [growing(dtype) for dtype in tf.nest.flatten(dtypes)]),
         # One batch at a time, which bounds the memory.
         parallel_iterations=1,
     )
-    return Proposals(*(array.concat() for array in found)).in_order()
+    return tf.nest.pack_sequence_as(dtypes, [array.concat() for array in found])

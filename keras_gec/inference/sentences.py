@@ -16,6 +16,9 @@ from keras_gec.inference.words import Case, Words
 _CONTEXT = 8
 # What a word looks like: its case, whether it is a word, and whether a space comes before it.
 SHAPES = 1 + 4 * len(Case)
+# Bits above those, for what pieces hide of its neighbours: that it repeats the word before it, that
+# a vowel follows it, and that a capital comes before it or after it.
+TRAITS = 4
 
 
 class Sentences(NamedTuple):
@@ -26,7 +29,7 @@ class Sentences(NamedTuple):
             word answers for the gap before it.
         pieces: The ids of all words' pieces.
         splits: Where each word's pieces start, and then their number.
-        shapes: Each word's shape, from 1.
+        shapes: Each word's shape, from 1, plus its traits times `SHAPES`.
     """
 
     segments: Segments
@@ -53,11 +56,19 @@ class Sentences(NamedTuple):
         whole = arrays.where(start < end)
         pieces = encoder.split(words.text)
         flags = 2 * tf.cast(words.is_word, tf.int32) + tf.cast(words.spaced, tf.int32)
+        capital = words.case != Case.LOWER
+        traits = (
+            words.is_word & (words.lower == tf.roll(words.lower, 1, 0)),
+            arrays.following(tf.strings.regex_full_match(words.lower, "[aeiou].*")),
+            arrays.previous(capital),
+            arrays.following(capital),
+        )
+        bits = sum(tf.cast(trait, tf.int32) * 2**bit for bit, trait in enumerate(traits))
         return cls(
             Segments(*(tf.gather(field, whole) for field in segments)),
             tf.pad(pieces.values, [[0, 1]]),
             pieces.row_splits,
-            1 + 4 * words.case + flags,
+            1 + 4 * words.case + flags + SHAPES * bits,
         )
 
     @property

@@ -1,78 +1,99 @@
 """The functions that a server calls. Every input and output is dense, with a row for each text."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import decode
 from keras_gec.inference.draft import Edits
+from keras_gec.inference.n_best import NBest
+from keras_gec.inference.options import Options
 from keras_gec.inference.protection import WordLists
-from keras_gec.text.interface import MAX_PASSES, MAX_TEXT_BYTES
-
-# From texts, and each one's threshold, protected words and number of passes, to their edits.
-TextToEdits: TypeAlias = Callable[[tf.Tensor, tf.Tensor, WordLists, tf.Tensor], Edits]
+from keras_gec.inference.search import Search
+from keras_gec.text.interface import MAX_BEAM_SIZE, MAX_PASSES, MAX_TEXT_BYTES, NO_BEAM
 
 # Rows times the most edits in a row. Without it one long text would pad a large batch to gigabytes.
 _MOST_CELLS = 2**24
-_DTYPES = {
-    "text": tf.string,
-    "min_confidence": tf.float32,
-    "protect": tf.string,
-    "passes": tf.int32,
+# Each input's type, and the value that stands for the model's own setting.
+_INPUTS = {
+    "text": (tf.string, ""),
+    "min_confidence": (tf.float32, -1.0),
+    "protect": (tf.string, ""),
+    "passes": (tf.int32, -1),
+    "beam_size": (tf.int32, 1),
 }
 
 
-def signatures(path: TextToEdits, own_confidence: float, own_passes: int) -> dict[str, Any]:
-    """Traces each signature around `path`, which they share."""
+class Paths(NamedTuple):
+    """What a model gives its signatures: its traced functions, and its own settings."""
 
-    def find(text: tf.Tensor, min_confidence: Any, protect: Any, passes: Any) -> Edits:
-        return path(
-            text,
-            tf.where(min_confidence >= 0, min_confidence, float(own_confidence)),
-            WordLists(*tf.unique(protect)),
-            tf.where(passes > 0, passes, own_passes),
-        )
-
-    def greedy_decode(text: tf.Tensor) -> dict[str, tf.Tensor]:
-        own = tf.fill([tf.size(text)], -1)
-        inputs = _checked(text, tf.cast(own, tf.float32), tf.fill(tf.shape(own), ""), own)
-        return {"corrected": _applied(inputs[0], find(*inputs))}
-
-    def edits_in_passes(
-        text: Any, min_confidence: Any, protect: Any, passes: Any
-    ) -> dict[str, tf.Tensor]:
-        return _padded(find(*_checked(text, min_confidence, protect, passes)), tf.size(text))
-
-    def edits(text: Any, min_confidence: Any, protect: Any) -> dict[str, tf.Tensor]:
-        return edits_in_passes(text, min_confidence, protect, tf.fill([tf.size(text)], -1))
-
-    specs = [tf.TensorSpec([None], dtype, name) for name, dtype in _DTYPES.items()]
-    traced = {
-        function.__name__: tf.function(function, autograph=False).get_concrete_function(
-            *specs[:count]
-        )
-        for function, count in ((greedy_decode, 1), (edits, 3), (edits_in_passes, 4))
-    }
-    return {"serving_default": traced["greedy_decode"], **traced}
+    edits: Callable[[tf.Tensor, Options], Edits]
+    n_best: Callable[[tf.Tensor, Options], NBest] | None
+    min_confidence: float
+    passes: int
+    searches: bool
 
 
-def _checked(*inputs: tf.Tensor) -> list[tf.Tensor]:
-    """The four inputs, which flow on only if they keep every rule, so a refusal costs no work."""
+def signatures(paths: Paths) -> dict[str, Any]:
+    """Traces each signature around the paths, which they share."""
+
+    def greedy_decode(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
+        text, options = _read(inputs, paths)
+        return {"corrected": _applied(text, paths.edits(text, options))}
+
+    def edits(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
+        text, options = _read(inputs, paths)
+        return _padded(paths.edits(text, options), tf.size(text))
+
+    def beam_decode(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
+        outputs = greedy_decode(**inputs)
+        if paths.n_best:
+            text, options = _read(inputs, paths)
+            bold = options._replace(thresholds=tf.zeros_like(options.thresholds))
+            outputs |= paths.n_best(text, bold)._asdict()
+        return outputs
+
+    def traced(function: Any, *names: str) -> Any:
+        specs = {name: tf.TensorSpec([None], _INPUTS[name][0], name) for name in names}
+        return tf.function(function, autograph=False).get_concrete_function(**specs)
+
+    found = dict.fromkeys(["serving_default", "greedy_decode"], traced(greedy_decode, "text"))
+    found["edits"] = traced(edits, "text", "min_confidence", "protect")
+    found["edits_with_options"] = traced(edits, *_INPUTS)
+    if paths.searches:
+        found["beam_decode"] = traced(beam_decode, "text", "beam_size")
+    return found
+
+
+def _read(inputs: dict[str, tf.Tensor], paths: Paths) -> tuple[tf.Tensor, Options]:
+    """The inputs, which flow on only if they keep every rule, so a refusal costs no work."""
+    count = tf.size(inputs["text"])
     # TF Serving does not compare a request's shapes with the signature's.
-    columns = [tf.ensure_shape(column, [None]) for column in inputs]
-    text, _, protect, passes = columns
-    sizes = tf.strings.length(tf.concat([text, protect], 0))
+    columns = [
+        tf.ensure_shape(inputs[name], [None]) if name in inputs else tf.fill([count], own)
+        for name, (_, own) in _INPUTS.items()
+    ]
+    text, _, protect, passes, sizes = columns
     checks = {
-        "every input needs one entry for each text": [tf.size(c) == tf.size(text) for c in columns],
+        "every input needs one entry for each text": [tf.size(one) == count for one in columns],
         f"a text or word list is over the limit of {MAX_TEXT_BYTES >> 20} MiB": (
-            sizes <= MAX_TEXT_BYTES
+            tf.strings.length(tf.concat([text, protect], 0)) <= MAX_TEXT_BYTES
         ),
         f"passes is at most {MAX_PASSES}": passes <= MAX_PASSES,
+        f"beam_size is at most {MAX_BEAM_SIZE}" if paths.searches else NO_BEAM: (
+            sizes <= (MAX_BEAM_SIZE if paths.searches else 1)
+        ),
     }
     with tf.control_dependencies([_check(holds, rule) for rule, holds in checks.items()]):
-        return [tf.identity(column) for column in columns]
+        text, thresholds, protect, passes, sizes = map(tf.identity, columns)
+    return text, Options(
+        tf.where(thresholds >= 0, thresholds, float(paths.min_confidence)),
+        tf.where(passes > 0, passes, paths.passes),
+        WordLists(*tf.unique(protect)),
+        Search(tf.maximum(sizes, 1), tf.constant(0.0), tf.constant(0)),
+    )
 
 
 def _check(holds: Any, rule: str) -> tf.Operation:

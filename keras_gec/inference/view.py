@@ -6,7 +6,7 @@ from functools import cached_property
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.characters import SPACE, Kind, Tokens, kinds_of
+from keras_gec.inference.characters import SPACE, Kind, Tokens, kinds_of, text_at
 from keras_gec.inference.words import Words
 from keras_gec.text.characters import SEPARATOR
 
@@ -40,6 +40,10 @@ class View:
             ends_paragraph, SEPARATOR, tf.gather(tf.where(space, SPACE, text), offsets)
         )
         return cls(codes, tf.concat([offsets, tf.shape(text)], 0), Tokens.of(codes))
+
+    def texts(self, codes: tf.Tensor) -> tf.Tensor:
+        """The number of the text that each position is in, given the `codes` that it views."""
+        return tf.maximum(text_at(codes, self.offsets[:-1]), 0)
 
     @cached_property
     def words(self) -> Words:

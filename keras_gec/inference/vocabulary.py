@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import flatten
+from keras_gec.inference.subwords import Splitter, learn
 from keras_gec.inference.table import hashes
 from keras_gec.inference.view import View
 from keras_gec.text.characters import SEPARATOR
@@ -34,27 +36,40 @@ class EditLabel(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Characters, lower-case words and a tagger's labels, each in the order of their ids.
+    """Characters, lower-case words, a tagger's labels and a generator's subwords, by their ids.
 
-    They only ever grow at the end, so that what a network has learned keeps its place.
+    They only ever grow at the end, so that what a network has learned keeps its place. A network's
+    *symbols* are the subwords, which include all characters, or else the characters.
     """
 
     characters: str = ""
     words: tuple[str, ...] = ()
     labels: tuple[EditLabel, ...] = ()
+    subwords: tuple[str, ...] = ()
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         labels = tuple(EditLabel(*label) for label in config["labels"])
-        return cls(config["characters"], tuple(config["words"].split()), labels)
+        subwords = tuple(config.get("subwords", ()))
+        return cls(config["characters"], tuple(config["words"].split()), labels, subwords)
 
     def get_config(self) -> dict[str, Any]:
         labels = [list(label) for label in self.labels]
-        return {"characters": self.characters, "words": " ".join(self.words), "labels": labels}
+        return {
+            "characters": self.characters,
+            "words": " ".join(self.words),
+            "labels": labels,
+            "subwords": list(self.subwords),
+        }
 
     @property
-    def character_count(self) -> int:
-        return _RESERVED + len(self.characters)
+    def symbols(self) -> list[str]:
+        """The text of each symbol's id, which is empty for the reserved ones."""
+        return [""] * _RESERVED + list(self.subwords or self.characters)
+
+    @property
+    def symbol_count(self) -> int:
+        return len(self.symbols)
 
     @property
     def word_count(self) -> int:
@@ -75,7 +90,9 @@ class Vocabulary:
         characters = [
             character
             for character in sorted(counts)
-            if _script(character) in native and character not in self and character != UNREADABLE
+            if _script(character) in native
+            and character not in self
+            and character not in UNREADABLE + "\0"
         ]
         # A word seen once stays unknown, which teaches the network what to do with new ones.
         seen = _count_words(sources) | _count_words(references) if words else Counter()
@@ -91,19 +108,34 @@ class Vocabulary:
         known = np.array([ord(character) for character in self.characters], np.int32)
         return tf.where(codes == SEPARATOR, EDGE, _ids(known, codes))
 
-    def look_up(self, view: View) -> dict[str, tf.Tensor]:
-        """For each position, the ids of its character and of the word around it."""
+    def with_subwords(self, texts: Sequence[str], count: int) -> "Vocabulary":
+        """With every character as a subword and, if it had none, the commonest of the texts."""
+        known = set(self.characters)
+        learned = self.subwords or [one for one in learn(texts, count) if known.issuperset(one)]
+        return replace(self, subwords=tuple(dict.fromkeys([*learned, *self.characters])))
+
+    def symbol_ids(self, view: View) -> tuple[tf.Tensor, tf.Tensor]:
+        """The ids of the view's symbols, and where each starts and the last ends."""
+        ids = self.character_ids(view.codes)
+        if not self.subwords:
+            return ids, tf.range(tf.size(ids) + 1)
+        return self._splitter(view, tf.where(ids == UNKNOWN, ord(UNREADABLE), view.codes))
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        # No text has the first, since it has no line break but as an edge.
+        return Splitter(["\r", UNREADABLE, "\n", *self.subwords])
+
+    def word_ids(self, view: View) -> tf.Tensor:
+        """For each position, the id of the word around it."""
         with tf.init_scope():
             known = hashes(tf.constant(self.words, tf.string)).numpy()
         words = tf.gather(_ids(known, hashes(_lower_case_tokens(view))), view.tokens.ids)
-        return {
-            "characters": self.character_ids(view.codes),
-            "words": tf.where(view.tokens.in_word, words, EDGE),
-        }
+        return tf.where(view.tokens.in_word, words, EDGE)
 
     def spell(self, ids: tf.Tensor) -> tf.Tensor:
-        """The character of each id, or the empty string for a reserved one."""
-        return tf.gather([""] * _RESERVED + list(self.characters), ids)
+        """The text of each symbol."""
+        return tf.gather(self.symbols, ids)
 
 
 def _script(character: str) -> str | None:

@@ -88,7 +88,7 @@ class AttentionDecoder(keras.layers.Layer):
         keys = self.keys(memory)
         if pointer is not None:
             hidden = self.stack(ops.concatenate([inputs, take_steps(memory, pointer)], -1))
-            return self._attend_around(pointer, hidden, memory, keys, memory_mask)
+            return self.attend_around(pointer, hidden, memory, keys, memory_mask)
 
         def advance(carry: Any, step_inputs: Tensor) -> Any:
             carry = self.step(step_inputs, carry[2], memory, keys, memory_mask)
@@ -120,7 +120,7 @@ class AttentionDecoder(keras.layers.Layer):
         if pointer is not None:
             inputs = ops.concatenate([inputs, take_steps(memory, pointer)], -1)
             hidden, state = self.stack.step(inputs, state)
-            return *self._attend_around(pointer, hidden, memory, keys, memory_mask), state
+            return *self.attend_around(pointer, hidden, memory, keys, memory_mask), state
         top = state[len(state) - len(state) // self.num_layers]
         weights = self.attention.weigh(top, keys, memory_mask)
         context = ops.squeeze(ops.matmul(ops.expand_dims(weights, 1), memory), 1)
@@ -132,9 +132,10 @@ class AttentionDecoder(keras.layers.Layer):
         reach = self.window or 0
         return ops.expand_dims(pointer, -1) + ops.arange(-reach, reach + 1, dtype="int32")
 
-    def _attend_around(
+    def attend_around(
         self, pointer: Tensor, hidden: Tensor, memory: Tensor, keys: Tensor, mask: Tensor | None
     ) -> tuple[Tensor, Tensor]:
+        """The outputs and weights, from the stack's `hidden` outputs at each pointer."""
         positions = self.window_positions(pointer)
         visible = ops.logical_and(positions >= 0, positions < ops.shape(memory)[1])
         if mask is not None:

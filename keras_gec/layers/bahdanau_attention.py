@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from keras_gec.layers.sequences import Shape, Tensor
+from keras_gec.layers.sequences import Shape, Tensor, masked_softmax
 
 
 @keras.saving.register_keras_serializable(package="keras_gec")
@@ -62,11 +62,7 @@ class BahdanauAttention(keras.layers.Layer):
             mask: `(..., positions)`.
         """
         hidden = ops.tanh(ops.expand_dims(self.query_projection(query), -2) + keys)
-        scores = ops.squeeze(self.score(hidden), -1)
-        if mask is not None:
-            # Finite in float16 too, so that a row of nothing but padding gives no NaN.
-            scores = ops.where(mask, scores, -3e4)
-        return ops.softmax(scores)
+        return masked_softmax(ops.squeeze(self.score(hidden), -1), mask)
 
     def compute_output_shape(self, query_shape: Shape, memory_shape: Shape) -> tuple[Shape, Shape]:
         return (*query_shape[:2], memory_shape[2]), (*query_shape[:2], memory_shape[1])

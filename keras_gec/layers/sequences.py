@@ -28,3 +28,9 @@ def take_steps(sequences: Tensor, positions: Tensor) -> Tensor:
     # Taking along axis 1 gives a dense gradient; along axis 0 TensorFlow's is sparse.
     flat = ops.reshape(sequences, (1, -1, features))
     return ops.squeeze(ops.take(flat, first + ops.clip(positions, 0, steps - 1), axis=1), 0)
+
+
+def masked_softmax(scores: Tensor, mask: Tensor | None) -> Tensor:
+    """Weights along the last axis, with none where `mask` is false."""
+    # Finite in float16 too, so that a row of nothing but padding gives no NaN.
+    return ops.softmax(scores if mask is None else ops.where(mask, scores, -3e4))

@@ -1,10 +1,11 @@
-"""M2, I-measure, BLEU and GLEU, equal to their official scorers. TensorFlow is never imported."""
+"""Metrics that equal their official scorers. TensorFlow is never imported."""
 
 from collections.abc import Mapping
 
 from keras_gec.metrics.bleu import BLEU
 from keras_gec.metrics.bootstrap import bootstrap
 from keras_gec.metrics.detection import Detection
+from keras_gec.metrics.errant import ERRANT
 from keras_gec.metrics.gleu import GLEU
 from keras_gec.metrics.imeasure import IMeasure
 from keras_gec.metrics.m2 import M2
@@ -14,6 +15,7 @@ METRICS: Mapping[str, type[Metric]] = {"m2": M2, "imeasure": IMeasure, "bleu": B
 
 __all__ = [
     "BLEU",
+    "ERRANT",
     "GLEU",
     "M2",
     "METRICS",

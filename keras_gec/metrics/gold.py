@@ -19,9 +19,18 @@ class GoldSentence:
     def __init__(self, corpus: Corpus, index: int) -> None:
         self.corpus, self._index = corpus, index
 
+    @property
+    def source_text(self) -> str:
+        return self.corpus.sources[self._index]
+
+    @property
+    def annotations_as_given(self) -> Sequence[Annotation]:
+        """Those of an M2 file, in its order."""
+        return self.corpus.annotations[self._index] if self.corpus.annotations else ()
+
     @cached_property
     def source(self) -> list[str]:
-        return self.corpus.sources[self._index].split()
+        return self.source_text.split()
 
     @cached_property
     def reference_texts(self) -> Sequence[str]:
@@ -44,12 +53,12 @@ class GoldSentence:
 
     @cached_property
     def edit_source(self) -> list[str]:
-        return self.edit_tokens(self.corpus.sources[self._index])
+        return self.edit_tokens(self.source_text)
 
     @cached_property
     def annotations(self) -> list[Annotation]:
         if self.corpus.annotations is not None:
-            return sorted(self.corpus.annotations[self._index], key=attrgetter("annotator"))
+            return sorted(self.annotations_as_given, key=attrgetter("annotator"))
         return [
             Annotation(number, _derive(self.edit_source, self.edit_tokens(reference)))
             for number, reference in enumerate(self.reference_texts)

@@ -40,6 +40,12 @@ class Counts:
         )
 
 
+def check_beta(beta: float) -> float:
+    if not isinstance(beta, int | float) or not 0 < beta < inf:
+        raise InputError(f"beta must be a number above 0, not {beta!r}")
+    return float(beta)
+
+
 @dataclass(frozen=True)
 class M2Sentence:
     """A hypothesis's edits beside one annotator's.
@@ -103,13 +109,11 @@ class M2(Metric[list[M2Sentence], M2Result]):
         ignore_whitespace_casing: bool = False,
     ) -> None:
         super().__init__()
-        if not isinstance(beta, int | float) or not 0 < beta < inf:
-            raise InputError(f"beta must be a number above 0, not {beta!r}")
         if not isinstance(max_unchanged_words, int) or max_unchanged_words < 0:
             raise InputError(
                 f"max_unchanged_words must be a whole number from 0, not {max_unchanged_words!r}"
             )
-        self.beta = float(beta)
+        self.beta = check_beta(beta)
         self._max_unchanged_words = max_unchanged_words
         self._ignore_whitespace_casing = ignore_whitespace_casing
         self.label = f"M2 F{self.beta:g}"

@@ -5,7 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
-from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -13,18 +13,12 @@ from keras_gec import __version__
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 from keras_gec.metrics.gold import GoldSentence
+from keras_gec.text.interface import Corrects
 
 _REMEMBERED_HYPOTHESES = 8
 _BATCH = 1000
 _ATTACHED_STOP = re.compile(r"\w[.!?؟]$")
 _DETACHED_STOP = re.compile(r"\s[.!?؟]$")
-
-
-@runtime_checkable
-class Corrects(Protocol):
-    """A model, a client, or anything else with their `correct` method."""
-
-    def correct(self, text: list[str], /, *, tokenized: bool) -> list[str]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,11 +41,13 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the figures for the whole corpus, ready for JSON."""
-        values = {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
-        return {
-            name: asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
-            for name, value in values.items()
-        }
+        return {part.name: _plain(getattr(self, part.name)) for part in fields(self) if part.repr}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(part) for key, part in value.items()}
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
 SentenceT = TypeVar("SentenceT")

@@ -2,22 +2,32 @@
 
 from keras_gec.models.attention import AttentionCorrector
 from keras_gec.models.birnn import BiRNNCorrector
+from keras_gec.models.conv import ConvCorrector
 from keras_gec.models.encoder_decoder import EncoderDecoderCorrector
+from keras_gec.models.ensemble import Ensemble
+from keras_gec.models.language_model_corrector import LanguageModelCorrector
 from keras_gec.models.loading import load
 from keras_gec.models.pipeline import Pipeline
+from keras_gec.models.reranker import Reranker
 from keras_gec.models.rnn import RNNCorrector
 from keras_gec.models.spelling import SpellingCorrector
 from keras_gec.models.tagging import TaggingCorrector
+from keras_gec.models.transformer import TransformerCorrector
 from keras_gec.models.word_tag import WordTagCorrector
 
 __all__ = [
     "AttentionCorrector",
     "BiRNNCorrector",
+    "ConvCorrector",
     "EncoderDecoderCorrector",
+    "Ensemble",
+    "LanguageModelCorrector",
     "Pipeline",
     "RNNCorrector",
+    "Reranker",
     "SpellingCorrector",
     "TaggingCorrector",
+    "TransformerCorrector",
     "WordTagCorrector",
     "load",
 ]

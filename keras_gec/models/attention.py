@@ -6,19 +6,25 @@ import keras
 from keras import ops
 
 from keras_gec.inference.proposals import Inputs
-from keras_gec.inference.search import Decoder
+from keras_gec.inference.recurrence import both_ways, unrolled
+from keras_gec.inference.search import Decoder, Step
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import (
     AttentionDecoder,
     BidirectionalStack,
-    CopyGate,
-    SequenceDropout,
     StackedLSTM,
 )
 from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.features import CharacterFeatures
-from keras_gec.models.generating import GeneratingCorrector, GeneratingNetwork, previous_outputs
-from keras_gec.models.settings import Settings, thesis_settings
+from keras_gec.models.generating import GeneratingCorrector
+from keras_gec.models.networks import (
+    ActionNetwork,
+    Decoded,
+    GeneratingNetwork,
+    one_step,
+    previous_outputs,
+)
+from keras_gec.models.settings import RecurrentGeneratorSettings
 
 _WINDOW = 2
 
@@ -26,106 +32,76 @@ _WINDOW = 2
 class GlobalAttentionNetwork(GeneratingNetwork):
     """The thesis's: each step attends to the whole text."""
 
-    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: RecurrentGeneratorSettings) -> None:
         super().__init__()
         sizes = settings.units, settings.num_layers, settings.cell
         self.features = CharacterFeatures(vocabulary, settings, plain=True)
         self.encoder = StackedLSTM(*sizes, dropout=settings.dropout)
-        self.embedding = keras.layers.Embedding(vocabulary.character_count, settings.embedding_dim)
+        self.embedding = keras.layers.Embedding(vocabulary.symbol_count, settings.embedding_dim)
         self.attender = AttentionDecoder(*sizes)
-        self.choice = keras.layers.Dense(vocabulary.character_count, "softmax", dtype="float32")
+        self.choice = keras.layers.Dense(vocabulary.symbol_count, "softmax", dtype="float32")
 
     def call(self, inputs: Inputs, training: bool = False) -> Tensor:
-        memory, mask = _encode(self, inputs, training)
+        memory, mask = self._encode(inputs, training)
         outputs, _ = self.attender(
             self.embedding(previous_outputs(inputs)), memory, memory_mask=mask
         )
         return self.choice(outputs)
 
     def decoder(self, inputs: Inputs) -> Decoder:
-        memory, mask = _encode(self, inputs, training=False)
+        memory, mask = self._encode(inputs, training=False)
         keys = self.attender.keys(memory)
 
-        def step(previous: Tensor, state: Any) -> Any:
+        def step(previous: Tensor, state: Any) -> Step:
             outputs, _, state = self.attender.step(
-                self.embedding(previous), state, memory, keys, mask
+                self.embedding(previous[:, 0]), state, memory, keys, mask
             )
-            return self.choice(outputs), state
+            return one_step(self.choice(outputs), state)
 
         return Decoder(self.attender.zero_state(ops.shape(memory)[0]), step)
 
+    def _encode(self, inputs: Inputs, training: bool) -> tuple[Tensor, Tensor]:
+        characters, seeds = inputs["characters"], inputs.get("seeds")
+        mask = ops.not_equal(characters, PADDING)
+        features = self.features(characters, inputs["words"], seeds, training=training)
+        return self.encoder(features, mask=mask, seeds=seeds, training=training), mask
 
-class PointerNetwork(GeneratingNetwork):
-    """Attends around a pointer into the source, and writes or copies a character.
 
-    With each character it also decides whether the pointer advances.
-    """
+class PointerNetwork(ActionNetwork):
+    """Attends to a few positions around the pointer."""
 
-    has_pointer = True
-
-    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
-        super().__init__()
-        self.symbols = vocabulary.character_count
+    def __init__(self, vocabulary: Vocabulary, settings: RecurrentGeneratorSettings) -> None:
+        super().__init__(vocabulary, settings, settings.embedding_dim)
         units, cell = settings.units, settings.cell
-        self.features = CharacterFeatures(vocabulary, settings, plain=False)
         self.encoder = BidirectionalStack(units, settings.num_layers, cell, True, settings.dropout)
-        self.embedding = keras.layers.Embedding(
-            2 * self.symbols, settings.embedding_dim, keras.initializers.RandomNormal(stddev=0.5)
-        )
         self.attender = AttentionDecoder(units, cell=cell, window=_WINDOW)
-        self.dropout = SequenceDropout(settings.dropout, salt=100)
-        self.choice = keras.layers.Dense(self.symbols, "softmax", dtype="float32")
-        self.copy_gate = CopyGate(dtype="float32")
-        self.advance = keras.layers.Dense(
-            self.symbols,
-            "sigmoid",
-            bias_initializer=keras.initializers.Constant(3.0),
-            dtype="float32",
-        )
+        self.encoder.build((None, None, units))
+        self.attender.build((None, None, settings.embedding_dim), (None, None, units))
 
-    def call(self, inputs: Inputs, training: bool = False) -> Tensor:
-        memory, mask = _encode(self, inputs, training)
-        previous = previous_outputs(inputs)
-        pointer = inputs["span"][:, :1] + ops.cumsum(previous % 2, 1)
-        outputs, weights = self.attender(
-            self.embedding(previous), memory, pointer, memory_mask=mask
-        )
-        outputs = self.dropout(outputs, seeds=inputs["seeds"], training=training)
-        return self._actions(outputs, weights, pointer, inputs["characters"])
+    def encode(self, inputs: Inputs, features: Tensor, training: bool) -> Any:
+        mask = ops.not_equal(inputs["characters"], PADDING)
+        if training:
+            memory = self.encoder(features, mask=mask, seeds=inputs["seeds"], training=True)
+        else:
+            memory = both_ways(self.encoder, features, mask)
+        return memory, self.attender.keys(memory), mask, inputs["characters"]
 
-    def decoder(self, inputs: Inputs) -> Decoder:
-        memory, mask = _encode(self, inputs, training=False)
-        keys = self.attender.keys(memory)
-        start, end = inputs["span"][:, 0], inputs["span"][:, 1]
+    def zero_state(self, batch_size: Tensor) -> Any:
+        return self.attender.zero_state(batch_size)
 
-        def step(previous: Tensor, state: Any) -> Any:
-            pointer = state[0] + previous % 2
-            outputs, weights, hidden = self.attender.step(
-                self.embedding(previous), state[1], memory, keys, mask, pointer
-            )
-            return self._actions(outputs, weights, pointer, inputs["characters"]), (pointer, hidden)
-
-        return Decoder(
-            (start, self.attender.zero_state(ops.shape(memory)[0])),
-            step,
-            is_last=lambda action, state: state[0] + action % 2 > end,
-        )
-
-    def _actions(self, outputs: Tensor, weights: Tensor, pointer: Tensor, source: Tensor) -> Tensor:
-        nearby = take_steps(source[:, :, None], self.attender.window_positions(pointer))[..., 0]
-        mass = ops.expand_dims(ops.cast(weights, "float32"), -1)
-        copied = ops.sum(mass * ops.one_hot(nearby, self.symbols, dtype="float32"), -2)
-        symbol = self.copy_gate(outputs, self.choice(outputs), copied)
-        advancing = symbol * self.advance(outputs)
-        actions = ops.stack([symbol - advancing, advancing], -1)
-        return ops.reshape(actions, (*ops.shape(symbol)[:-1], 2 * self.symbols))
-
-
-def _encode(network: GeneratingNetwork, inputs: Inputs, training: bool) -> tuple[Tensor, Tensor]:
-    characters, seeds = inputs["characters"], inputs.get("seeds")
-    mask = ops.not_equal(characters, PADDING)
-    features = network.features(characters, inputs["words"], seeds, training=training)
-    return network.encoder(features, mask=mask, seeds=seeds, training=training), mask
+    def decode(
+        self, source: Any, previous: Tensor, pointer: Tensor, state: Any, seeds: Tensor | None
+    ) -> Decoded:
+        memory, keys, mask, symbols = source
+        read = ops.concatenate([self.embedding(previous), take_steps(memory, pointer)], -1)
+        stack = self.attender.stack
+        states = unrolled(stack.levels[0], read, state) if seeds is None else [stack(read)]
+        outputs, weights = self.attender.attend_around(pointer, states[0], memory, keys, mask)
+        outputs = self.dropout(outputs, seeds=seeds, training=seeds is not None)
+        nearby = take_steps(symbols[:, :, None], self.attender.window_positions(pointer))[..., 0]
+        mass = ops.expand_dims(ops.cast(weights, "float32"), -2)
+        copied = ops.matmul(mass, ops.one_hot(nearby, self.symbols, dtype="float32"))[..., 0, :]
+        return self.actions(outputs, copied), lambda count: [one[:, count - 1] for one in states]
 
 
 @keras.saving.register_keras_serializable(package="keras_gec")
@@ -136,10 +112,11 @@ class AttentionCorrector(GeneratingCorrector):
     with attention over the whole text.
     """
 
-    default_settings = Settings(epochs=30)
+    settings: RecurrentGeneratorSettings
+    default_settings = RecurrentGeneratorSettings(epochs=30)
     # On a small corpus it grows surer than the taggers, of its mistakes too.
     default_confidence = 0.85
-    paper_settings = thesis_settings(units=100, num_layers=4, epochs=7)
+    paper_settings = RecurrentGeneratorSettings.of_thesis(units=100, num_layers=4, epochs=7)
 
     def _make_network(self) -> keras.Model:
         network = GlobalAttentionNetwork if self.paper else PointerNetwork

@@ -4,7 +4,7 @@ import keras
 
 from keras_gec.layers import BidirectionalStack
 from keras_gec.layers.sequences import Tensor
-from keras_gec.models.settings import thesis_settings
+from keras_gec.models.settings import Settings
 from keras_gec.models.tagging import TaggingCorrector
 
 
@@ -15,7 +15,7 @@ class BiRNNCorrector(TaggingCorrector):
     `from_paper()` is four layers of 90 that output a character at each position.
     """
 
-    paper_settings = thesis_settings(units=90, num_layers=4, epochs=20)
+    paper_settings = Settings.of_thesis(units=90, num_layers=4, epochs=20)
 
     def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
         settings = self.settings

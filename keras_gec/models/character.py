@@ -7,14 +7,16 @@ import keras
 import tensorflow as tf
 
 from keras_gec.errors import InputError
-from keras_gec.inference.proposals import Inputs, Proposals, propose_in_batches
-from keras_gec.inference.segments import cut
+from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
+from keras_gec.inference.symbols import Symbols
 from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import UNKNOWN, Vocabulary
 from keras_gec.models.neural import NeuralCorrector
-from keras_gec.models.settings import Settings
+from keras_gec.models.settings import CharacterSettings, Settings
 from keras_gec.training.character_examples import CharacterRecipe
 from keras_gec.training.targets import Examples, Targets
+
+POSITIONS_IN_A_BATCH = 16_384
 
 
 class CharacterCorrector(NeuralCorrector):
@@ -26,10 +28,10 @@ class CharacterCorrector(NeuralCorrector):
         **kwargs: The fields of `Settings`, and the arguments of `NeuralCorrector`.
     """
 
-    settings: Settings
+    settings: CharacterSettings
     vocabulary: Vocabulary
-    default_settings: ClassVar[Settings] = Settings()
-    paper_settings: ClassVar[Settings | None] = None
+    default_settings: ClassVar[CharacterSettings] = Settings()
+    paper_settings: ClassVar[CharacterSettings | None] = None
     # How many characters on each side of a segment the default network reads.
     context: ClassVar[int] = 4
 
@@ -60,16 +62,9 @@ class CharacterCorrector(NeuralCorrector):
         """What the network should output."""
         raise NotImplementedError
 
-    def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
-        """What the network makes of a batch; see `propose_in_batches`."""
-        raise NotImplementedError
-
     def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
-        """Likewise, its `Proposals.doubts`."""
+        """The `Proposals.doubts` of a batch; see `Symbols.in_batches`."""
         raise NotImplementedError
-
-    def _proposals(self, view: View, wanted: tf.Tensor) -> Proposals:
-        return self._on_segments(self._propose, view, wanted)
 
     def _doubts(self, view: View) -> Proposals:
         return self._on_segments(self._suspect, view, None)
@@ -80,8 +75,13 @@ class CharacterCorrector(NeuralCorrector):
     def _on_segments(
         self, run: Callable[[Inputs, tf.Tensor], Proposals], view: View, wanted: tf.Tensor | None
     ) -> Proposals:
-        segments = cut(view, self.settings.segment_length, self._context, wanted)
-        return propose_in_batches(run, self.vocabulary.look_up(view), segments)
+        symbols = self._symbols(view, wanted)
+        found = symbols.in_batches(run, POSITIONS_IN_A_BATCH, DTYPES)
+        return symbols.in_view(found.in_order(), view)
+
+    def _symbols(self, view: View, wanted: tf.Tensor | None) -> Symbols:
+        length = self.settings.segment_length
+        return Symbols.of(view, self.vocabulary, length, self._context, wanted)
 
     def _sample_text(self) -> str:
         return " ".join([*self.vocabulary.words[:30], *self.vocabulary.characters[:30]])
@@ -97,6 +97,8 @@ class CharacterCorrector(NeuralCorrector):
             self._context,
             self._targets,
             word_dropout=self.settings.dropout,
+            source_dropout=self.settings.source_dropout,
+            edit_weight=self.settings.edit_weight,
             sum_over_text=self.paper,
         )
 

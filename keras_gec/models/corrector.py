@@ -15,11 +15,20 @@ from keras_gec.files import check_model_path, replacing
 from keras_gec.inference.detection import by_word
 from keras_gec.inference.draft import Draft, Edits
 from keras_gec.inference.export import write_version
+from keras_gec.inference.options import SIGNATURE, Options
 from keras_gec.inference.protection import WordLists
-from keras_gec.inference.signatures import signatures
+from keras_gec.inference.search import Search
+from keras_gec.inference.signatures import Paths, signatures
 from keras_gec.text.detection import Word, detect_in_tokens
 from keras_gec.text.edit import Edit
-from keras_gec.text.interface import MAX_PASSES, Correcting, Decoding, check_range, check_strings
+from keras_gec.text.interface import (
+    MAX_PASSES,
+    NO_BEAM,
+    Correcting,
+    Decoding,
+    check_range,
+    check_strings,
+)
 
 FORMAT_VERSION = 1
 # Texts go to the graph in groups of about this size, which bounds its memory.
@@ -39,6 +48,8 @@ class Corrector(Correcting, keras.Model):
     """
 
     default_confidence: ClassVar[float] = 0.5
+    # Whether `beam_size` means anything to it.
+    _searches = False
     _revision = 0
 
     def __init__(
@@ -67,7 +78,7 @@ class Corrector(Correcting, keras.Model):
         check_range("passes", value, Integral, 1, MAX_PASSES)
         self._passes = int(value)
 
-    def _revise(self, draft: Draft, thresholds: tf.Tensor, words: WordLists) -> Draft:
+    def _revise(self, draft: Draft, options: Options) -> Draft:
         """Makes one pass over the paragraphs of `draft` that are not settled."""
         raise NotImplementedError
 
@@ -75,22 +86,20 @@ class Corrector(Correcting, keras.Model):
         """The probability of an error at each position of a draft's `codes`; -1 if protected."""
         raise NotImplementedError
 
-    def _text_to_edits(
-        self, texts: tf.Tensor, thresholds: tf.Tensor, words: WordLists, passes: tf.Tensor
-    ) -> Edits:
-        """The whole way from texts to edits. Each text has its threshold and number of passes."""
-        return self._in_passes(Draft.of(texts), thresholds, words, passes).edits()
+    def _text_to_edits(self, texts: tf.Tensor, options: Options) -> Edits:
+        """The whole way from texts to edits."""
+        return self._in_passes(Draft.of(texts), options).edits()
 
-    def _in_passes(
-        self, draft: Draft, thresholds: tf.Tensor, words: WordLists, passes: tf.Tensor
-    ) -> Draft:
+    def _in_passes(self, draft: Draft, options: Options) -> Draft:
         def revise(done: tf.Tensor, draft: Draft) -> tuple[tf.Tensor, Draft]:
             # No probability reaches infinity, so a text that has had its passes stays as it is.
-            limits = tf.where(done < passes, thresholds, float("inf"))
-            return done + 1, self._revise(draft, limits, words)
+            limits = tf.where(done < options.passes, options.thresholds, float("inf"))
+            return done + 1, self._revise(draft, options._replace(thresholds=limits))
 
         _, draft = tf.while_loop(
-            lambda done, draft: tf.reduce_any(done < passes) & tf.reduce_any(draft.unsettled),
+            lambda done, draft: (
+                tf.reduce_any(done < options.passes) & tf.reduce_any(draft.unsettled)
+            ),
             revise,
             (0, draft),
             shape_invariants=(
@@ -103,41 +112,52 @@ class Corrector(Correcting, keras.Model):
     def _forget_graph(self) -> None:
         """Has the path traced anew, after a change to what it holds as constants."""
         self._revision += 1
-        self._graph = tf.function(
-            self._text_to_edits,
-            input_signature=[
-                tf.TensorSpec([None], tf.string),
-                tf.TensorSpec([None], tf.float32),
-                WordLists(tf.TensorSpec([None], tf.string), tf.TensorSpec([None], tf.int32)),
-                tf.TensorSpec([None], tf.int32),
-            ],
-            autograph=False,
-        )
+        self._graph = tf.function(self._text_to_edits, input_signature=SIGNATURE, autograph=False)
         self._detector = tf.function(
             lambda texts: by_word(texts, self._doubt),
             input_signature=[tf.TensorSpec([None], tf.string)],
             autograph=False,
         )
 
-    def _find_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
+    def _refresh(self) -> None:
+        """Forgets a graph that changes made elsewhere have outdated."""
+
+    def _in_groups(
+        self, graph: Any, texts: list[str], decoding: Decoding
+    ) -> Iterator[tuple[int, Any]]:
+        """Yields the number of each group's first text, and what `graph` makes of the group."""
+        if decoding.beam_size > 1 and not self._searches:
+            raise InputError(NO_BEAM)
         threshold = (
             self.min_confidence if decoding.min_confidence is None else decoding.min_confidence
         )
-        found: list[list[Edit]] = [[] for _ in texts]
         for first, group in _groups(texts):
-            words = WordLists(
-                tf.constant(["\n".join(decoding.protect)]), tf.zeros(len(group), tf.int32)
+            thresholds, passes, lists, sizes = (
+                tf.constant(value, shape=[len(group)])
+                for value in (
+                    float(threshold),
+                    int(decoding.passes or self.passes),
+                    0,
+                    int(decoding.beam_size),
+                )
             )
-            edits = _traced(self._graph)(
-                tf.constant(group),
-                tf.constant(float(threshold), shape=[len(group)]),
-                words,
-                tf.constant(int(decoding.passes or self.passes), shape=[len(group)]),
+            words = WordLists(tf.constant(["\n".join(decoding.protect)]), lists)
+            search = Search(
+                sizes, tf.constant(float(decoding.noise)), tf.constant(int(decoding.seed))
             )
+            yield (
+                first,
+                _traced(graph)(tf.constant(group), Options(thresholds, passes, words, search)),
+            )
+
+    def _find_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
+        self._refresh()
+        found: list[list[Edit]] = [[] for _ in texts]
+        for first, edits in self._in_groups(self._graph, texts, decoding):
             for index, start, end, replacement, confidence in zip(
                 *(field.numpy().tolist() for field in edits), strict=True
             ):
-                original = group[index][start:end]
+                original = texts[first + index][start:end]
                 edit = Edit(start, end, original, replacement.decode(), round(confidence, 4))
                 found[first + index].append(edit)
         return found
@@ -162,6 +182,7 @@ class Corrector(Correcting, keras.Model):
         return found[0] if isinstance(text, str) else found
 
     def _find_words(self, texts: list[str]) -> list[list[Word]]:
+        self._refresh()
         found: list[list[Word]] = [[] for _ in texts]
         for first, group in _groups(texts):
             fields = (
@@ -201,8 +222,11 @@ class Corrector(Correcting, keras.Model):
         The version appears whole or not at all, so `folder` may be one that is being served.
         """
         model = self._portable_copy()
-        served = signatures(model._graph, self.min_confidence, self.passes)
-        return write_version(Path(folder), served, self._sample_text())
+        model._refresh()
+        return write_version(Path(folder), signatures(model._paths()), self._sample_text())
+
+    def _paths(self) -> Paths:
+        return Paths(self._graph, None, self.min_confidence, self.passes, self._searches)
 
     def _portable_copy(self) -> Self:
         """A copy for any server: in float32, on one device, without an optimizer or cuDNN."""
@@ -226,10 +250,14 @@ class Corrector(Correcting, keras.Model):
 
     @classmethod
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Self:
+        return cls(**cls._arguments(config))
+
+    @staticmethod
+    def _arguments(config: dict[str, Any]) -> dict[str, Any]:
         config = dict(config)
         if config.pop("format_version") > FORMAT_VERSION:
             raise InputError("the model is from a newer keras-gec; upgrade to load it")
-        return cls(**config)
+        return config
 
 
 def _traced(function: Any) -> Any:

@@ -6,31 +6,34 @@ import keras
 from keras import ops
 
 from keras_gec.inference.proposals import Inputs
-from keras_gec.inference.search import Decoder
+from keras_gec.inference.search import Decoder, Step
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import StackedLSTM
 from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.features import CharacterFeatures
-from keras_gec.models.generating import GeneratingCorrector, GeneratingNetwork, previous_outputs
-from keras_gec.models.settings import Settings, thesis_settings
+from keras_gec.models.generating import GeneratingCorrector
+from keras_gec.models.networks import GeneratingNetwork, one_step, previous_outputs
+from keras_gec.models.settings import RecurrentGeneratorSettings
 
 
 class EncoderDecoderNetwork(GeneratingNetwork):
     """Reads a segment into one vector, which the decoder is given at every step."""
 
-    def __init__(self, vocabulary: Vocabulary, settings: Settings, paper: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, settings: RecurrentGeneratorSettings, paper: bool
+    ) -> None:
         super().__init__()
         self.paper = paper
         sizes = settings.units, settings.num_layers, settings.cell, not paper, settings.dropout
         self.features = CharacterFeatures(vocabulary, settings, plain=paper)
         self.encoder = StackedLSTM(*sizes)
         self.embedding = keras.layers.Embedding(
-            vocabulary.character_count,
+            vocabulary.symbol_count,
             settings.embedding_dim,
             keras.initializers.RandomNormal(stddev=0.5),
         )
         self.stack = StackedLSTM(*sizes)
-        self.choice = keras.layers.Dense(vocabulary.character_count, "softmax", dtype="float32")
+        self.choice = keras.layers.Dense(vocabulary.symbol_count, "softmax", dtype="float32")
 
     def call(self, inputs: Inputs, training: bool = False) -> Tensor:
         embedded = self.embedding(previous_outputs(inputs))
@@ -41,10 +44,10 @@ class EncoderDecoderNetwork(GeneratingNetwork):
     def decoder(self, inputs: Inputs) -> Decoder:
         summary = self._summary(inputs, training=False)
 
-        def step(previous: Tensor, state: Any) -> Any:
-            both = ops.concatenate([self.embedding(previous), summary], -1)
+        def step(previous: Tensor, state: Any) -> Step:
+            both = ops.concatenate([self.embedding(previous[:, 0]), summary], -1)
             outputs, state = self.stack.step(both, state)
-            return self.choice(outputs), state
+            return one_step(self.choice(outputs), state)
 
         return Decoder(self.stack.zero_state(ops.shape(summary)[0]), step)
 
@@ -67,10 +70,11 @@ class EncoderDecoderCorrector(GeneratingCorrector):
     `from_paper()` is four layers of 100 on each side, and rewrites whole texts.
     """
 
-    default_settings = Settings(
+    settings: RecurrentGeneratorSettings
+    default_settings = RecurrentGeneratorSettings(
         units=256, num_layers=1, words=0, segment_length=12, dropout=0.0, batch_size=128, epochs=60
     )
-    paper_settings = thesis_settings(units=100, num_layers=4, epochs=10)
+    paper_settings = RecurrentGeneratorSettings.of_thesis(units=100, num_layers=4, epochs=10)
     context = 1
     # Its slips in copying are more confident than the other models' mistakes.
     default_confidence = 0.85

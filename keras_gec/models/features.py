@@ -8,7 +8,7 @@ from keras import ops
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import SequenceDropout
 from keras_gec.layers.sequences import Shape, Tensor, zero_padding
-from keras_gec.models.settings import Settings
+from keras_gec.models.settings import CharacterSettings
 
 _KERNEL_SIZE = 7
 
@@ -28,13 +28,13 @@ class CharacterFeatures(keras.layers.Layer):
     """
 
     def __init__(
-        self, vocabulary: Vocabulary, settings: Settings, plain: bool, **kwargs: Any
+        self, vocabulary: Vocabulary, settings: CharacterSettings, plain: bool, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
         self.plain = plain
         self.width = settings.embedding_dim if plain else settings.units
         self.characters = keras.layers.Embedding(
-            vocabulary.character_count,
+            vocabulary.symbol_count,
             settings.embedding_dim,
             keras.initializers.RandomNormal(stddev=0.5),
         )

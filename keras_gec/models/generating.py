@@ -1,57 +1,195 @@
 """Correctors that write their answer one step at a time."""
 
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import Any, NamedTuple, overload
 
-import keras
 import tensorflow as tf
-from keras import ops
 
-from keras_gec.inference.actions import align, doubts_from_actions, proposals_from_actions
-from keras_gec.inference.proposals import Inputs, Proposals
-from keras_gec.inference.search import Answers, Decoder, greedy
-from keras_gec.layers.sequences import Tensor
-from keras_gec.models.character import CharacterCorrector
+from keras_gec.inference import arrays
+from keras_gec.inference.actions import (
+    align,
+    doubts_from_actions,
+    proposals_by_row,
+    proposals_from_actions,
+)
+from keras_gec.inference.draft import Draft
+from keras_gec.inference.gate import gate
+from keras_gec.inference.n_best import NBest, n_best, repeats
+from keras_gec.inference.options import SIGNATURE, Options
+from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
+from keras_gec.inference.search import LOST, Answers, Search, beam, greedy
+from keras_gec.inference.signatures import Paths
+from keras_gec.inference.view import View
+from keras_gec.inference.vocabulary import Vocabulary
+from keras_gec.metrics import Metric
+from keras_gec.models.character import POSITIONS_IN_A_BATCH, CharacterCorrector
+from keras_gec.models.networks import GeneratingNetwork
+from keras_gec.models.settings import GeneratorSettings
+from keras_gec.text.edit import apply_edits
+from keras_gec.text.interface import Decoding, check_range, check_strings
 from keras_gec.training import targets
-from keras_gec.training.character_examples import INPUTS
+from keras_gec.training.pairs import Pairs
+from keras_gec.training.reward import RewardRecipe
 
 
-class GeneratingNetwork(keras.Model):
-    """A network that `call` runs on known targets, and a search runs step by step."""
+class Hypothesis(NamedTuple):
+    """An answer. Its score sums, over segments, their length-normalised log-probabilities."""
 
-    # Whether its outputs are actions (see `inference.actions`), rather than characters.
-    has_pointer: ClassVar[bool] = False
-
-    def decoder(self, inputs: Inputs) -> Decoder:
-        """Encodes a batch, and returns the steps that decode it."""
-        raise NotImplementedError
-
-    def built_now(self) -> Any:
-        """Makes the weights, and returns the network."""
-        self({name: ops.ones((1, 2)[: spec.shape.rank], "int32") for name, spec in INPUTS.items()})
-        return self
+    text: str
+    score: float
 
 
-def previous_outputs(inputs: Inputs) -> Tensor:
-    """What the decoder has written before each step, starting with `PADDING` as a search does."""
-    return ops.pad(inputs["targets"], [[0, 0], [1, 0]])[:, :-1]
+class Beams(NamedTuple):
+    """A batch's hypotheses. `inputs`, `first` and `actions` have a row for each of `scores`."""
+
+    inputs: Inputs
+    first: tf.Tensor
+    actions: Answers
+    scores: tf.Tensor
+
+    def spelt(self, vocabulary: Vocabulary) -> tf.Tensor:
+        """The text of each, in the shape of `scores`."""
+        outputs, (start, end) = self.actions.outputs, tf.split(self.inputs["span"], 2, 1)
+        inside = start + tf.cumsum(outputs % 2, 1) <= end
+        texts = tf.strings.reduce_join(vocabulary.spell(tf.where(inside, outputs // 2, 0)), 1)
+        return tf.reshape(texts, tf.shape(self.scores))
 
 
 class GeneratingCorrector(CharacterCorrector):
-    """Decodes greedily, to the end mark or to twice a segment's length."""
+    """Decodes greedily or with a beam, to the end mark or to twice a segment's length."""
 
     network: GeneratingNetwork
+    settings: GeneratorSettings
+    _searches = True
+
+    @overload
+    def n_best(  # type: ignore[overload-overlap]
+        self, text: str, *, beam_size: int = 4, protect: Iterable[str] = ()
+    ) -> list[Hypothesis]: ...
+    @overload
+    def n_best(
+        self, text: Iterable[str], *, beam_size: int = 4, protect: Iterable[str] = ()
+    ) -> list[list[Hypothesis]]: ...
+    def n_best(
+        self, text: str | Iterable[str], *, beam_size: int = 4, protect: Iterable[str] = ()
+    ) -> list[Hypothesis] | list[list[Hypothesis]]:
+        """Returns up to `beam_size` distinct answers, the best first, or a list for several texts.
+
+        They come from one pass with no threshold. Protected text is the same in all. In a text of
+        several segments, each differs from the first in one segment.
+        """
+        texts = check_strings("text", text)
+        decoding = Decoding(0, tuple(check_strings("protect", protect)), 1, beam_size)
+        found = [
+            [Hypothesis(one.decode(), round(score, 4)) for one, score in zip(*rows, strict=True)][
+                :n
+            ]
+            for _, result in self._in_groups(self._lister, texts, decoding)
+            for *rows, n in zip(*(field.numpy().tolist() for field in result), strict=True)
+        ]
+        return found[0] if isinstance(text, str) else found
+
+    def sample(self, texts: Iterable[str], *, seed: int = 0, noise: float = 1.0) -> list[str]:
+        """Draws an answer for each text. The same texts and seed give the same answers.
+
+        Args:
+            texts: A list of texts.
+            seed: Decides the draws.
+            noise: The temperature: 1 draws from the model's distribution, and 0 is greedy.
+        """
+        check_range("seed", seed, Integral, 0, 2**31 - 1)
+        check_range("noise", noise, Real, 0, 10)
+        strings = check_strings("texts", texts)
+        found = self._find_edits(strings, Decoding(0, passes=1, noise=noise, seed=seed))
+        return list(map(apply_edits, strings, found))
+
+    def _grown_vocabulary(self, sources: Any, references: Any) -> Vocabulary:
+        vocabulary = super()._grown_vocabulary(sources, references)
+        if self.settings.tokens == "subwords":
+            return vocabulary.with_subwords(references, self.settings.subwords)
+        return vocabulary
 
     def _targets(self, examples: targets.Examples) -> targets.Targets:
         return targets.actions(examples) if self.network.has_pointer else targets.answers(examples)
 
-    def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
-        return proposals_from_actions(self._actions(inputs), inputs, first, self.vocabulary)
+    def _reward_recipe(self, pairs: Pairs, metric: Metric) -> RewardRecipe:
+        return RewardRecipe.of(self._recipe(), metric, pairs.sources, self.sample, self.seed)
+
+    def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
+        symbols = self._symbols(view, wanted)
+
+        def propose(inputs: Inputs, first: tf.Tensor) -> Proposals:
+            def best_of_beam() -> Answers:
+                own = search.at(tf.gather(symbols.bounds, first + inputs["span"][:, 0]))
+                found = self._beams(inputs, first, own)
+                return Answers(*(field[:: own.widest] for field in found.actions))
+
+            plain = (search.widest == 1) & (search.noise == 0)
+            actions = tf.cond(plain, lambda: self._greedy(inputs), best_of_beam)
+            return proposals_from_actions(actions, inputs, first, self.vocabulary)
+
+        found = symbols.in_batches(propose, POSITIONS_IN_A_BATCH // search.widest, DTYPES)
+        return symbols.in_view(found.in_order(), view)
 
     def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
-        return doubts_from_actions(self._actions(inputs), inputs, first)
+        return doubts_from_actions(self._greedy(inputs), inputs, first)
 
-    def _actions(self, inputs: Inputs) -> Answers:
-        # The length includes the segment's two edges, which leaves room to lengthen one letter.
-        length = inputs["span"][:, 1] - inputs["span"][:, 0] + 2
-        answers = greedy(self.network.decoder(inputs), 2 * length)
+    def _greedy(self, inputs: Inputs) -> Answers:
+        return self._as_actions(greedy(self.network.decoder(inputs), _limits(inputs)), inputs)
+
+    def _beams(self, inputs: Inputs, first: tf.Tensor, search: Search) -> Beams:
+        rows = tf.range(tf.size(first) * search.widest) // search.widest
+        inputs, first = tf.nest.map_structure(lambda one: tf.gather(one, rows), (inputs, first))
+        search = search._replace(seed=tf.bitwise.bitwise_xor(search.seed, first[0] * 1021))
+        decoder, penalty = self.network.decoder(inputs), self.settings.length_penalty
+        answers, scores = beam(decoder, _limits(inputs), search, penalty)
+        return Beams(inputs, first, self._as_actions(answers, inputs), scores)
+
+    def _as_actions(self, answers: Answers, inputs: Inputs) -> Answers:
         return answers if self.network.has_pointer else align(answers, inputs)
+
+    def _text_to_n_best(self, texts: tf.Tensor, options: Options) -> NBest:
+        draft, size = Draft.of(texts), options.search.widest
+        view, barred = self._read(draft.codes, options.words)
+        symbols, owners = self._symbols(view, None), view.texts(draft.codes)
+
+        def search(inputs: Inputs, first: tf.Tensor) -> Any:
+            start = tf.gather(symbols.bounds, first + inputs["span"][:, 0])
+            own = options.search.at(tf.gather(owners, start))
+            found = self._beams(inputs, first, own)
+            row, proposals = proposals_by_row(
+                found.actions, found.inputs, found.first, self.vocabulary
+            )
+            # Different actions can write the same text.
+            scores = tf.where(repeats(found.spelt(self.vocabulary)), LOST, found.scores)
+            scores = tf.pad(scores, [[0, 0], [0, size - own.widest]], constant_values=LOST)
+            segment = tf.gather(start, row // own.widest)
+            return start, tf.reshape(scores, [-1]), segment, row % own.widest, proposals
+
+        dtypes = tf.int32, tf.float32, tf.int32, tf.int32, DTYPES
+        starts, scores, segments, ranks, proposals = symbols.in_batches(
+            search, POSITIONS_IN_A_BATCH // size, dtypes
+        )
+        order = tf.argsort(starts)
+        starts, scores = tf.gather(starts, order), tf.gather(tf.reshape(scores, [-1, size]), order)
+        segments = tf.searchsorted(starts, segments)
+
+        def write(chosen: tf.Tensor) -> tf.Tensor:
+            own = proposals.take(arrays.where(ranks == tf.gather(chosen, segments))).in_order()
+            placed = symbols.in_view(own, view).at(view.offsets)
+            return gate(draft, placed, barred, options.thresholds).texts()
+
+        return n_best(scores, tf.gather(owners, starts), options.search.sizes, write)
+
+    def _forget_graph(self) -> None:
+        super()._forget_graph()
+        self._lister = tf.function(self._text_to_n_best, input_signature=SIGNATURE, autograph=False)
+
+    def _paths(self) -> Paths:
+        return super()._paths()._replace(n_best=self._lister)
+
+
+def _limits(inputs: Inputs) -> tf.Tensor:
+    # The length includes the segment's two edges, which leaves room to lengthen one letter.
+    return 2 * (inputs["span"][:, 1] - inputs["span"][:, 0] + 2)

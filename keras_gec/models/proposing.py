@@ -1,6 +1,6 @@
 """Correctors that propose edits, which the gate then makes or drops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -9,8 +9,10 @@ from keras_gec.errors import InputError
 from keras_gec.inference import arrays
 from keras_gec.inference.draft import Draft
 from keras_gec.inference.gate import gate
+from keras_gec.inference.options import Options
 from keras_gec.inference.proposals import Proposals
 from keras_gec.inference.protection import DEFAULT_PATTERNS, WordLists, check_patterns, protected
+from keras_gec.inference.search import Search
 from keras_gec.inference.view import View
 from keras_gec.models.corrector import Corrector
 from keras_gec.text.characters import SEPARATOR
@@ -47,8 +49,11 @@ class ProposingCorrector(Corrector):
     def _trained(self) -> bool:
         raise NotImplementedError
 
-    def _proposals(self, view: View, wanted: tf.Tensor) -> Proposals:
-        """Sorted proposals, at least for the text around each true position of `wanted`."""
+    def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
+        """Sorted proposals, at least for the text around each true position of `wanted`.
+
+        `search` has a size for each position.
+        """
         raise NotImplementedError
 
     def _doubts(self, view: View) -> Proposals:
@@ -59,15 +64,22 @@ class ProposingCorrector(Corrector):
         """The positions that the model cannot judge, whose words are protected."""
         raise NotImplementedError
 
-    def _revise(self, draft: Draft, thresholds: tf.Tensor, words: WordLists) -> Draft:
-        view, barred = self._read(draft.codes, words)
+    def _revise(self, draft: Draft, options: Options) -> Draft:
+        return self._revise_by(self._proposals, draft, options)
+
+    def _revise_by(
+        self,
+        propose: Callable[[View, tf.Tensor, Search], Proposals],
+        draft: Draft,
+        options: Options,
+    ) -> Draft:
+        view, barred = self._read(draft.codes, options.words)
         unsettled, free = (tf.gather(at, view.offsets[:-1]) for at in (draft.unsettled, ~barred))
         # A paragraph of code, or in another language, costs the network nothing.
         paragraphs = arrays.run_ids(view.codes == SEPARATOR)
         readable = arrays.any_in_run(free & view.tokens.in_word, paragraphs)
-        proposals = self._proposals(view, unsettled & readable)
-        start, end = (tf.gather(view.offsets, at) for at in (proposals.start, proposals.end))
-        return gate(draft, proposals._replace(start=start, end=end), barred, thresholds)
+        proposals = propose(view, unsettled & readable, options.search.at(view.texts(draft.codes)))
+        return gate(draft, proposals.at(view.offsets), barred, options.thresholds)
 
     def _doubt(self, codes: tf.Tensor) -> tf.Tensor:
         texts = tf.reduce_sum(tf.cast(codes == SEPARATOR, tf.int32))

@@ -4,7 +4,7 @@ import keras
 
 from keras_gec.layers import StackedLSTM
 from keras_gec.layers.sequences import Tensor
-from keras_gec.models.settings import Settings, thesis_settings
+from keras_gec.models.settings import Settings
 from keras_gec.models.tagging import TaggingCorrector
 
 
@@ -16,7 +16,7 @@ class RNNCorrector(TaggingCorrector):
     """
 
     default_settings = Settings(units=128)
-    paper_settings = thesis_settings(units=80, num_layers=2, epochs=20)
+    paper_settings = Settings.of_thesis(units=80, num_layers=2, epochs=20)
 
     def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
         settings = self.settings

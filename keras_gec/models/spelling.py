@@ -10,6 +10,7 @@ from keras_gec.data import read_errors
 from keras_gec.errors import InputError
 from keras_gec.inference import arrays
 from keras_gec.inference.proposals import Proposals
+from keras_gec.inference.search import Search
 from keras_gec.inference.spelling.lexicon import Lexicon
 from keras_gec.inference.spelling.speller import Speller
 from keras_gec.inference.view import View
@@ -78,7 +79,7 @@ class SpellingCorrector(ProposingCorrector):
     def _trained(self) -> bool:
         return bool(self.lexicon.words)
 
-    def _proposals(self, view: View, wanted: tf.Tensor) -> Proposals:
+    def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
         words = view.words
         # A word's reading changes only with itself or a neighbour.
         first = tf.maximum(arrays.previous(words.start) - 1, 0)

@@ -10,13 +10,14 @@ import keras
 from keras_gec.errors import InputError
 from keras_gec.models.attention import AttentionCorrector
 from keras_gec.models.birnn import BiRNNCorrector
-from keras_gec.models.character import CharacterCorrector
+from keras_gec.models.conv import ConvCorrector
 from keras_gec.models.corrector import Corrector
 from keras_gec.models.encoder_decoder import EncoderDecoderCorrector
 from keras_gec.models.neural import NeuralCorrector
 from keras_gec.models.pipeline import Pipeline
 from keras_gec.models.rnn import RNNCorrector
 from keras_gec.models.spelling import SpellingCorrector
+from keras_gec.models.transformer import TransformerCorrector
 from keras_gec.models.word_tag import WordTagCorrector
 
 ARCHITECTURES: dict[str, Any] = {
@@ -24,16 +25,30 @@ ARCHITECTURES: dict[str, Any] = {
     "birnn": BiRNNCorrector,
     "encoder-decoder": EncoderDecoderCorrector,
     "attention": AttentionCorrector,
+    "transformer": TransformerCorrector,
+    "conv": ConvCorrector,
     "word-tag": WordTagCorrector,
     "spelling": SpellingCorrector,
 }
-_FIXED = ("units", "num_layers", "embedding_dim", "cell", "encoder")
+_FIXED = (
+    "units",
+    "num_layers",
+    "embedding_dim",
+    "cell",
+    "encoder",
+    "tokens",
+    "subwords",
+    "decoder_layers",
+    "num_heads",
+    "kernel_size",
+    "copy",
+)
 
 
 def new_model(architecture: str, paper: bool, options: dict[str, Any]) -> Any:
     """An untrained model."""
     model_class = ARCHITECTURES[architecture]
-    if paper and not issubclass(model_class, CharacterCorrector):
+    if paper and not getattr(model_class, "paper_settings", None):
         raise InputError(f"--paper is for the thesis's four networks, not {architecture}")
     return _construct(model_class, model_class.from_paper if paper else model_class, options)
 
@@ -42,14 +57,17 @@ def in_place_of_last_stage(start: Corrector, model: Corrector) -> Corrector:
     """What fine-tuning `start` gives, once its last or only stage has become `model`."""
     if not isinstance(start, Pipeline):
         return model
-    stages = [*start.stages[:-1], in_place_of_last_stage(start.stages[-1], model)]
-    return Pipeline(stages, min_confidence=start.min_confidence, passes=start.passes)
+    return start._with([*start.stages[:-1], in_place_of_last_stage(start.stages[-1], model)])
 
 
 def fine_tuning(trained: Corrector, options: dict[str, Any]) -> Any:
     """The vocabulary and weights of a model or its last stage, with `options` and no optimizer."""
     if isinstance(trained, Pipeline):
         return fine_tuning(trained.stages[-1], options)
+    if not isinstance(trained, NeuralCorrector | SpellingCorrector):
+        raise InputError(
+            f"--from: {type(trained).__name__} cannot be trained; name a model that can"
+        )
     config = trained.get_config()
     for name in set(_FIXED) & set(config):
         if options.get(name, config[name]) != config[name]:

@@ -15,11 +15,13 @@ from keras_gec.inference.edit_labels import (
     proposals_from_labels,
 )
 from keras_gec.inference.proposals import Inputs, Proposals
-from keras_gec.inference.search import Answers
+from keras_gec.inference.search import Answers, Search
+from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
 from keras_gec.layers.sequences import Tensor
 from keras_gec.models.character import CharacterCorrector
 from keras_gec.models.features import CharacterFeatures
+from keras_gec.models.settings import Settings
 from keras_gec.text.characters import Alignment
 from keras_gec.training import targets
 
@@ -33,6 +35,8 @@ class TaggingCorrector(CharacterCorrector):
     A new tagger is a subclass that implements `encode`. In the thesis's configuration the
     output at each position is a character of the answer instead.
     """
+
+    settings: Settings
 
     def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
         """Applies new layers to symbolic tensors, as in Keras's functional API.
@@ -55,7 +59,7 @@ class TaggingCorrector(CharacterCorrector):
         )
         encoded = self.encode(features, keras.ops.not_equal(characters, PADDING), seeds)
         labels = RESERVED_LABELS + len(self.vocabulary.labels)
-        choices = self.vocabulary.character_count if self.paper else labels
+        choices = self.vocabulary.symbol_count if self.paper else labels
         output = keras.layers.Dense(choices, activation="softmax", dtype="float32")
         # The copy has no mask, by which Keras would scale the loss of each replica on its own.
         network = keras.Model([characters, words, seeds], output(keras.ops.copy(encoded)))
@@ -88,6 +92,9 @@ class TaggingCorrector(CharacterCorrector):
         if self.paper:
             return targets.characters_in_place(examples)
         return targets.edit_labels(examples, self.vocabulary.labels)
+
+    def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
+        return self._on_segments(self._propose, view, wanted)
 
     def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
         if self.paper:

@@ -8,7 +8,7 @@ from keras import ops
 
 from keras_gec.inference.edit_labels import KEEP
 from keras_gec.inference.proposals import Inputs
-from keras_gec.inference.sentences import SHAPES
+from keras_gec.inference.sentences import SHAPES, TRAITS
 from keras_gec.layers.sequences import Tensor
 from keras_gec.training.word_examples import INPUTS
 
@@ -28,6 +28,9 @@ class WordTagNetwork(keras.Model):
         if hasattr(encoder, "pooled_dense"):
             encoder.pooled_dense.trainable = False
         self.shapes = keras.layers.Embedding(SHAPES, encoder.hidden_dim, "random_normal")
+        self.traits = keras.layers.Dense(
+            encoder.hidden_dim, use_bias=False, kernel_initializer="random_normal"
+        )
         self.hidden = keras.layers.Dense(encoder.hidden_dim, activation="gelu")
         self.heads = [keras.layers.Dense(choices, kernel_initializer="zeros") for choices in heads]
         self({name: ops.ones((1, 2), "int32") for name in INPUTS})
@@ -48,7 +51,9 @@ class WordTagNetwork(keras.Model):
         first, last = inputs["first_piece"], inputs["last_piece"]
         # An uncased encoder sees neither case nor spaces, which the shape brings in.
         features = [ops.take(flat, rows + at, axis=0) for at in (first - 1, first, last)]
-        features.append(_GAIN * _GAIN * self.shapes(inputs["shapes"]))
+        bits = inputs["shapes"][..., None] // [SHAPES * 2**bit for bit in range(TRAITS)] % 2
+        looks = self.shapes(inputs["shapes"] % SHAPES) + self.traits(ops.cast(bits, flat.dtype))
+        features.append(_GAIN * _GAIN * looks)
         hidden = _GAIN * self.hidden(ops.concatenate(features, -1))
         outputs = [ops.softmax(ops.cast(head(hidden), "float32")) for head in self.heads]
         return ops.concatenate(outputs, -1)

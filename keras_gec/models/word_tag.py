@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from keras_gec.inference.encoder import Encoder
 from keras_gec.inference.proposals import Proposals, in_batches
+from keras_gec.inference.search import Search
 from keras_gec.inference.sentences import Sentences
 from keras_gec.inference.tag_proposals import TagReader
 from keras_gec.inference.view import View
@@ -94,7 +95,7 @@ class WordTagCorrector(NeuralCorrector):
             self.vocabulary, self._encoder, settings.segment_length, settings.edit_weight
         )
 
-    def _proposals(self, view: View, wanted: tf.Tensor) -> Proposals:
+    def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
         return self._on_sentences(self._reader.proposals, view, wanted).apart()
 
     def _doubts(self, view: View) -> Proposals:

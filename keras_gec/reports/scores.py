@@ -9,7 +9,8 @@ from keras_gec.data.corpus import Corpus
 from keras_gec.metrics.breakdown import by_kind, by_length, by_type
 from keras_gec.metrics.comparison import Comparison, System
 from keras_gec.metrics.detection import Detection
-from keras_gec.metrics.m2 import M2, M2Result
+from keras_gec.metrics.errant import ERRANT, ERRANTResult
+from keras_gec.metrics.m2 import M2, Counts, M2Result
 
 _UNCHANGED = "doing nothing"
 _M2_PARTS = {
@@ -33,7 +34,7 @@ def score_table(systems: Sequence[System], comparisons: Sequence[Comparison]) ->
         if estimates[1:]:
             p_values = (f"{own.p_value:.3f}" for own in estimates[1:])
             rows.append(["  p, against the first", "", "", *p_values])
-        if isinstance(comparison.metric, M2 | Detection):
+        if isinstance(comparison.metric, M2 | ERRANT | Detection):
             for part, form in _M2_PARTS.items():
                 rows.append([f"  {part}", *(format(getattr(own, part), form) for own in results)])
         if any(result.inexact for result in results):
@@ -48,13 +49,11 @@ def breakdown_tables(
     for number, system in enumerate(systems):
         for comparison in comparisons:
             metric, result = comparison.metric, comparison.results[number]
+            if isinstance(metric, ERRANT) and isinstance(result, ERRANTResult):
+                yield _counts_table(f"{system.name} by type", result.by_type, metric)
             if not (isinstance(metric, M2) and isinstance(result, M2Result)):
                 continue
-            rows = [[f"{system.name} by kind", *_M2_PARTS, metric.label]]
-            for kind, counts in by_kind(result).items():
-                parts = (format(getattr(counts, part), form) for part, form in _M2_PARTS.items())
-                rows.append([kind, *parts, f"{counts.f(metric.beta):.2f}"])
-            yield _table(rows)
+            yield _counts_table(f"{system.name} by kind", by_kind(result), metric)
             if gold.annotations:
                 rows = [[f"{system.name} by type", "recall", "correct", "gold"]]
                 for name, counts in by_type(result).items():
@@ -102,6 +101,14 @@ def json_line(
             ]
         line[comparison.metric.name] = entry
     return json.dumps(line, ensure_ascii=False, default=asdict)
+
+
+def _counts_table(title: str, groups: dict[str, Counts], metric: M2 | ERRANT) -> str:
+    rows = [[title, *_M2_PARTS, metric.label]]
+    for name, counts in groups.items():
+        parts = (format(getattr(counts, part), form) for part, form in _M2_PARTS.items())
+        rows.append([name, *parts, f"{counts.f(metric.beta):.2f}"])
+    return _table(rows)
 
 
 def _table(rows: list[list[str]]) -> str:

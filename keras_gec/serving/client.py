@@ -11,7 +11,7 @@ from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 from keras_gec.errors import InputError
 from keras_gec.text.edit import Edit
-from keras_gec.text.interface import MAX_TEXT_BYTES, Correcting, Decoding
+from keras_gec.text.interface import MAX_TEXT_BYTES, NO_BEAM, Correcting, Decoding
 
 # The batching configuration that we ship takes requests of up to this many texts.
 _MOST_TEXTS = 128
@@ -108,7 +108,8 @@ class Client(Correcting):
     def _request(self, texts: list[bytes], protect: bytes, decoding: Decoding) -> Any:
         request = predict_pb2.PredictRequest()
         request.model_spec.name = self.name
-        request.model_spec.signature_name = "edits_in_passes" if decoding.passes else "edits"
+        has_options = decoding.passes or decoding.beam_size > 1
+        request.model_spec.signature_name = "edits_with_options" if has_options else "edits"
         if self.version is not None:
             request.model_spec.version.value = self.version
 
@@ -122,8 +123,9 @@ class Client(Correcting):
         column("text", tf.string).string_val.extend(texts)
         column("protect", tf.string).string_val.extend([protect] * len(texts))
         column("min_confidence", tf.float32).float_val.extend([threshold] * len(texts))
-        if decoding.passes:
-            column("passes", tf.int32).int_val.extend([decoding.passes] * len(texts))
+        if has_options:
+            column("passes", tf.int32).int_val.extend([decoding.passes or -1] * len(texts))
+            column("beam_size", tf.int32).int_val.extend([decoding.beam_size] * len(texts))
         return request
 
     def _send(self, request: Any) -> Any:
@@ -133,6 +135,8 @@ class Client(Correcting):
             try:
                 return self._stub.Predict(request, timeout=left).outputs
             except grpc.RpcError as error:
+                if NO_BEAM in (error.details() or ""):
+                    raise InputError(NO_BEAM) from None
                 pause = min(_FIRST_PAUSE * 2 ** min(attempt, 8), _LONGEST_PAUSE)
                 late = self.timeout is not None and time.monotonic() - began + pause >= self.timeout
                 if not _may_pass(error) or attempt >= self.retries or late:

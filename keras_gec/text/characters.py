@@ -57,6 +57,13 @@ class Alignment:
         sizes = np.bincount(np.array(insertions, int), minlength=len(source)) + ~deleted
         return cls(source, target, deleted, np.pad(np.cumsum(sizes), (1, 0)))
 
+    def new(self) -> np.ndarray:
+        """Whether each position of `target` is anything but a copy."""
+        own = self.offsets[:-1][~self.deleted]
+        new = np.ones(len(self.target), bool)
+        new[own] = self.target[own] != self.source[~self.deleted]
+        return new
+
     def changed(self) -> np.ndarray:
         """The positions that become anything but themselves."""
         replaced = self.target[self.offsets[:-1]] != self.source

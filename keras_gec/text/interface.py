@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import overload
+from typing import Protocol, overload, runtime_checkable
 
 from keras_gec.errors import InputError
 from keras_gec.text.edit import KINDS, Edit, apply_edits
@@ -12,6 +12,8 @@ from keras_gec.text.retokenizing import TokenizedLine
 
 MAX_TEXT_BYTES = 4 * 2**20
 MAX_PASSES = 10
+MAX_BEAM_SIZE = 64
+NO_BEAM = "beam_size is for generators; this model chooses each edit on its own, with no search"
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,23 @@ class Decoding:
     min_confidence: float | None = None
     protect: tuple[str, ...] = ()
     passes: int | None = None
+    beam_size: int = 1
+    noise: float = 0.0
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if self.min_confidence is not None:
             check_range("min_confidence", self.min_confidence, Real, 0, 1)
         if self.passes is not None:
             check_range("passes", self.passes, Integral, 1, MAX_PASSES)
+        check_range("beam_size", self.beam_size, Integral, 1, MAX_BEAM_SIZE)
+
+
+@runtime_checkable
+class Corrects(Protocol):
+    """A model, a client, or anything else with their `correct` method."""
+
+    def correct(self, text: list[str], /, *, tokenized: bool) -> list[str]: ...
 
 
 class Correcting:
@@ -47,6 +60,7 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> str: ...
 
     @overload
@@ -59,6 +73,7 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> list[str]: ...
 
     def correct(
@@ -70,6 +85,7 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> str | list[str]:
         """Returns the corrected text, or a list of them for several texts.
 
@@ -82,6 +98,7 @@ class Correcting:
             tokenized: Whether each line is a text whose tokens are separated by spaces, as in
                 `do n't` and `word ,`. The answer is tokenized the same way.
             passes: How many times to correct, from 1 to 10. By default, the model's own.
+            beam_size: How many answers a generator's search keeps, from 1 to 64.
         """
         texts = check_strings("text", text)
         found = self.edits(
@@ -91,6 +108,7 @@ class Correcting:
             kinds=kinds,
             tokenized=tokenized,
             passes=passes,
+            beam_size=beam_size,
         )
         answers = [apply_edits(one, edits) for one, edits in zip(texts, found, strict=True)]
         return answers[0] if isinstance(text, str) else answers
@@ -105,6 +123,7 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> list[Edit]: ...
 
     @overload
@@ -117,6 +136,7 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> list[list[Edit]]: ...
 
     def edits(
@@ -128,13 +148,16 @@ class Correcting:
         kinds: Iterable[str] | None = None,
         tokenized: bool = False,
         passes: int | None = None,
+        beam_size: int = 1,
     ) -> list[Edit] | list[list[Edit]]:
         """Returns the edits that `correct` makes with the same arguments.
 
         They are sorted, do not overlap, and count code points of the text as given.
         """
         texts = check_strings("text", text)
-        decoding = Decoding(min_confidence, tuple(check_strings("protect", protect)), passes)
+        decoding = Decoding(
+            min_confidence, tuple(check_strings("protect", protect)), passes, beam_size
+        )
         wanted = None if kinds is None else check_kinds(kinds)
         if tokenized:
             found = self._find_token_edits(texts, decoding)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ import tensorflow as tf
 from keras_gec.data import Corpus
 from keras_gec.errors import InputError
 from keras_gec.text.characters import as_viewed
+from keras_gec.text.interface import check_range
+
+_MOST_REPEATS = 1000
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,11 @@ class Pairs:
 
     def __len__(self) -> int:
         return len(self.sources)
+
+    def mixed_with(self, other: "Pairs", times: int) -> "Pairs":
+        return Pairs(
+            self.sources + other.sources * times, self.references + other.references * times
+        )
 
     def take(self, indices: Sequence[int]) -> "Pairs":
         return Pairs([self.sources[i] for i in indices], [self.references[i] for i in indices])
@@ -70,6 +79,20 @@ def clean_pairs(x: Any, y: Any = None) -> Pairs:
     if not viewed:
         raise InputError("there is no text to train on")
     return Pairs(viewed, viewed)
+
+
+def training_pairs(x: Any, y: Any, is_clean: bool, real: Any, oversample: int) -> Pairs:
+    """The pairs of an epoch, from the arguments of `fit`."""
+    check_range("oversample", oversample, Integral, 1, _MOST_REPEATS)
+    if real is None and oversample > 1:
+        raise InputError("oversample repeats the real pairs in a mix; give real too")
+    if real is not None and not is_clean:
+        raise InputError("real pairs are mixed with synthetic ones; give clean text and errors too")
+    pairs = clean_pairs(x, y) if is_clean else usable_pairs(as_corpus(x, y))
+    if real is None:
+        return pairs
+    corpus = as_corpus(*real) if isinstance(real, tuple) else as_corpus(real)
+    return pairs.mixed_with(usable_pairs(corpus), oversample)
 
 
 def _texts(values: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from keras_gec.data import Corpus, Errors
+from keras_gec.data import Corpus
 from keras_gec.errors import InputError
 from keras_gec.training.callbacks import BLEU, GLEU, M2, IMeasure
 from keras_gec.training.checkpoint import Progress, checkpoint_path, write_checkpoint
@@ -23,6 +23,8 @@ from keras_gec.training.trainer import Trainer
 
 _log = logging.getLogger("keras_gec")
 _SECONDS_BETWEEN_CHECKPOINTS = 30
+# A large model gets them more rarely, so that they take at most this share of the time.
+_SHARE_FOR_CHECKPOINTS = 0.02
 _CHECKS_IN_A_TIMED_RUN = 10
 _LOST_WORKER = tf.errors.UnavailableError, tf.errors.AbortedError, tf.errors.CancelledError
 
@@ -59,11 +61,14 @@ class Run(keras.callbacks.Callback):
         scores = [score(plan.dev) for score in (M2, IMeasure, BLEU, GLEU)] if plan.dev else []
         self._scores = {score.metric.name: score for score in scores}
         self._began: float | None = None
-        self._saved = progress.seconds
+        self._due = progress.seconds + _SECONDS_BETWEEN_CHECKPOINTS
         self._interrupted = False
 
-    def train(self, model: Trainer, data: Corpus | list[str], errors: Errors | None) -> None:
-        """Writes the model. Raises `KeyboardInterrupt` after a checkpoint if it is stopped."""
+    def train(self, model: Trainer, data: Corpus | list[str], **options: Any) -> None:
+        """Writes the model, after `fit` with `options`.
+
+        Raises `KeyboardInterrupt` after a checkpoint if it is stopped.
+        """
         starts = from_all_workers(model.distribute_strategy, self._progress.steps, model.seed)
         if (starts != starts[0]).any():
             raise InputError(
@@ -79,9 +84,7 @@ class Run(keras.callbacks.Callback):
         )
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
-            model.fit(
-                data, errors=errors, epochs=sys.maxsize, verbose=0, callbacks=[schedule, self]
-            )
+            model.fit(data, epochs=sys.maxsize, verbose=0, callbacks=[schedule, self], **options)
         except _LOST_WORKER as error:
             raise ConnectionError(
                 "a worker was lost; run the same command on every worker to resume"
@@ -123,12 +126,13 @@ class Run(keras.callbacks.Callback):
         if self._scores and checks > progress.checks:
             progress.checks = checks
             self._check(epochs)
-        due = progress.seconds - self._saved >= _SECONDS_BETWEEN_CHECKPOINTS
-        if self._writes and self._share() < 1 and (due or interrupted):
-            self._saved = progress.seconds
+        if self._writes and self._share() < 1 and (progress.seconds >= self._due or interrupted):
+            began = time.monotonic()
             write_checkpoint(checkpoint_path(self._plan.output), self.model, progress)
             if not progress.spares_output:
                 self._save_best()
+            pause = (time.monotonic() - began) / _SHARE_FOR_CHECKPOINTS
+            self._due = progress.seconds + max(pause, _SECONDS_BETWEEN_CHECKPOINTS)
         self.model.stop_training = bool(interrupted) or self._share() >= 1
 
     @property

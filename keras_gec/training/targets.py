@@ -12,13 +12,15 @@ from keras_gec.inference.vocabulary import EDGE, PADDING, EditLabel
 from keras_gec.text.characters import SEPARATOR, Alignment, to_text
 
 UNSCORED = -1
+# Added, once or twice, to a target that changes the text.
+EDIT = 2**20
 # Takes a batch of segments and returns their targets, `(batch, steps)`, padded with `UNSCORED`.
 Targets: TypeAlias = Callable[[Segments], np.ndarray]
 
 
 @dataclass(frozen=True)
 class Examples:
-    """An alignment, with the character id of each position of its target."""
+    """An alignment, with the id of each symbol of its target, plus `EDIT` if it is new."""
 
     alignment: Alignment
     target_ids: np.ndarray
@@ -52,7 +54,7 @@ def edit_labels(examples: Examples, labels: Sequence[EditLabel]) -> Targets:
     ids = {label: number for number, label in enumerate(labels, RESERVED_LABELS)}
     values = np.full(len(examples.alignment.source), KEEP)
     for position, label in changes_as_labels(examples.alignment):
-        values[position] = ids.get(label, OTHER)
+        values[position] = ids.get(label, OTHER) + EDIT
 
     def targets(segments: Segments) -> np.ndarray:
         matrix = rows(values, segments.first, segments.last, UNSCORED)
@@ -65,7 +67,7 @@ def characters_in_place(examples: Examples) -> Targets:
     """The thesis's: the answer's nth character at the nth position, and `EDGE` past its end."""
 
     def targets(segments: Segments) -> np.ndarray:
-        start, end = _answer_span(examples, segments)
+        start, end = answer_span(examples, segments)
         width = (segments.last - segments.first).max()
         positions = (start - (segments.start - segments.first))[:, None] + np.arange(width)
         matrix = np.where(
@@ -80,7 +82,7 @@ def answers(examples: Examples) -> Targets:
     """The corrected segment, then `EDGE`."""
 
     def targets(segments: Segments) -> np.ndarray:
-        start, end = _answer_span(examples, segments)
+        start, end = answer_span(examples, segments)
         matrix = rows(examples.target_ids, start, end + 1, UNSCORED)
         matrix[np.arange(len(matrix)), end - start] = EDGE
         return matrix
@@ -91,7 +93,9 @@ def answers(examples: Examples) -> Targets:
 def actions(examples: Examples) -> Targets:
     """The actions that correct the segment, then the one that steps past its end."""
     alignment = examples.alignment
-    symbols = np.insert(examples.target_ids, alignment.offsets[:-1][alignment.deleted], PADDING)
+    symbols = np.insert(
+        examples.target_ids, alignment.offsets[:-1][alignment.deleted], PADDING + EDIT
+    )
     own = alignment.offsets[:-1] + np.cumsum(alignment.deleted) - alignment.deleted
     values = 2 * symbols
     values[own] += 1
@@ -104,7 +108,7 @@ def actions(examples: Examples) -> Targets:
     return targets
 
 
-def _answer_span(examples: Examples, segments: Segments) -> tuple[np.ndarray, np.ndarray]:
+def answer_span(examples: Examples, segments: Segments) -> tuple[np.ndarray, np.ndarray]:
     offsets = examples.alignment.offsets
     opening = offsets[segments.start - 1] + 1
     start = np.where(examples.opens_paragraph(segments), opening, offsets[segments.start])

@@ -1,6 +1,7 @@
 """Keras's `fit`, for text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -10,10 +11,19 @@ import tensorflow as tf
 
 from keras_gec.data import Corpus, read_errors
 from keras_gec.errors import InputError
+from keras_gec.metrics import METRICS, Metric
 from keras_gec.training.batches import Batches, Recipe
 from keras_gec.training.callbacks import scores_first
 from keras_gec.training.distribution import as_logs, gathered_on_first
-from keras_gec.training.pairs import Pairs, as_corpus, clean_pairs, is_clean_text, usable_pairs
+from keras_gec.training.pairs import (
+    Pairs,
+    as_corpus,
+    clean_pairs,
+    is_clean_text,
+    training_pairs,
+    usable_pairs,
+)
+from keras_gec.training.reward import risk
 from keras_gec.training.schedule import Schedule, rate_factor
 from keras_gec.training.variation import Variation
 
@@ -43,6 +53,9 @@ class Trainer(keras.Model):
 
     def _recipe(self) -> Recipe:
         raise NotImplementedError
+
+    def _reward_recipe(self, pairs: Pairs, metric: Metric) -> Recipe:
+        raise InputError("reward is for generators, whose answers can be sampled")
 
     def compile(self, optimizer: Any = None, loss: Any = None, **kwargs: Any) -> None:
         """As in Keras, but the optimizer and the loss have defaults that suit the model."""
@@ -87,12 +100,19 @@ class Trainer(keras.Model):
         validation_data: Any = None,
         shuffle: bool = True,
         errors: Any = None,
+        real: Any = None,
+        oversample: int = 1,
+        reward: str | Metric | None = None,
         **kwargs: Any,
     ) -> keras.callbacks.History:
         """Trains on a `Corpus`, on sources and references, or on a dataset of such pairs.
 
         With `errors` it trains on a list of clean texts, in which it makes new errors in each
-        epoch. That is an `Errors`, or what `data.read_errors` takes.
+        epoch. That is an `Errors`, or what `data.read_errors` takes. The pairs of `real`, a
+        `Corpus`, are mixed in with their own errors, each `oversample` times an epoch.
+
+        With `reward`, a metric or its name, a trained generator samples answers to the sources,
+        and learns to prefer those that score well.
 
         It first learns the vocabulary, or grows it. If the model is not compiled it compiles it,
         and then warms up and lowers the rate over the epochs, unless a callback sets the rate.
@@ -101,7 +121,8 @@ class Trainer(keras.Model):
         """
         if any(kwargs.get(name) is not None for name in ("sample_weight", "class_weight")):
             raise InputError("a corrector takes no weights for its data; repeat a pair instead")
-        pairs = usable_pairs(as_corpus(x, y)) if errors is None else clean_pairs(x, y)
+        pairs = training_pairs(x, y, errors is not None, real, oversample)
+        metric = None if reward is None else self._reward_metric(reward, errors)
         batch_size = self._batch_size(batch_size)
         validation, validation_is_clean = None, errors is not None
         if validation_is_clean and is_clean_text(validation_data):
@@ -119,20 +140,21 @@ class Trainer(keras.Model):
 
         variation, sample = None, pairs
         if errors is not None:
-            variation = Variation(read_errors(errors), 1)
+            variation = Variation(read_errors(errors), 1, spares_errors=True)
             rng = np.random.default_rng(self.seed)
-            sample = variation.draw(pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0], rng)
+            sample = pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0]
+            share = variation.errors._characters_to_sample / sum(map(len, sample.sources))
+            sample = replace(variation, share=min(share, 1)).draw(sample, rng)
             if validation and validation_is_clean:
                 validation = variation.draw(validation, rng)
-        elif self.settings.variation:
+        elif self.settings.variation and not metric:
             corpus = Corpus.from_texts(pairs.sources, pairs.references, tokenized=False)
             variation = Variation(read_errors(corpus), self.settings.variation)
 
         self._prepare(sample.sources, sample.references)
         replicas = self.distribute_strategy.num_replicas_in_sync
-        batches = Batches(
-            pairs, self._recipe(), batch_size, replicas, self.seed, shuffle, variation
-        )
+        recipe = self._reward_recipe(pairs, metric) if metric else self._recipe()
+        batches = Batches(pairs, recipe, batch_size, replicas, self.seed, shuffle, variation)
         epochs = self.settings.epochs if epochs is None else epochs
         steps = kwargs["steps_per_epoch"] = kwargs.get("steps_per_epoch") or batches.steps_per_epoch
         if validation:
@@ -184,7 +206,10 @@ class Trainer(keras.Model):
         inputs, targets, weights = data
         with tf.GradientTape() as tape:
             probabilities = self(inputs, training=True)
-            loss = self.compute_loss(inputs, targets, probabilities, weights, training=True)
+            if "rewards" in inputs:
+                loss = risk(data, probabilities)
+            else:
+                loss = self.compute_loss(inputs, targets, probabilities, weights, training=True)
             scaled = self.optimizer.scale_loss(loss)
         gradients = tape.gradient(scaled, self.trainable_weights)
         # Embeddings have sparse gradients, whose repeated rows would be clipped as if distinct.
@@ -203,6 +228,15 @@ class Trainer(keras.Model):
         # Keras has divided the loss among the replicas, and each of them counts it.
         self._loss_tracker.update_state(loss * self.distribute_strategy.num_replicas_in_sync)
         return as_logs(self.compute_metrics(inputs, targets, probabilities, weights))
+
+    def _reward_metric(self, reward: str | Metric, errors: Any) -> Metric:
+        if errors is not None:
+            raise InputError("reward needs real pairs to score against, so it takes no errors")
+        if not self.built:
+            raise InputError("reward fine-tunes a trained model; first train without it")
+        if not isinstance(reward, Metric) and reward not in METRICS:
+            raise InputError(f"reward is a metric or one of {', '.join(METRICS)}, not {reward!r}")
+        return reward if isinstance(reward, Metric) else METRICS[reward]()
 
     def _prepare(self, sources: Sequence[str], references: Sequence[str]) -> None:
         """Leaves the network and the optimizer built for these texts."""

@@ -18,14 +18,20 @@ _FOREIGN = 0.04
 
 @dataclass(frozen=True)
 class Variation:
-    """Gives `share` of the pairs a source that `errors` makes from their reference."""
+    """Gives `share` of the pairs a source that `errors` makes from their reference.
+
+    With `spares_errors`, a pair that has errors of its own keeps them.
+    """
 
     errors: Errors
     share: float
+    spares_errors: bool = False
 
     def draw(self, pairs: Pairs, rng: np.random.Generator) -> Pairs:
         sources, references = list(pairs.sources), list(pairs.references)
         chances = rng.random(len(sources))
+        if self.spares_errors:
+            chances[list(map(str.__ne__, sources, references))] = 1
         for index in np.flatnonzero(chances < self.share * _FRAGMENT).tolist():
             words = references[index].split(" ")[: rng.integers(_FRAGMENT_WORDS) + 1]
             references[index] = " ".join(words)

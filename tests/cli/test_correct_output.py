@@ -4,12 +4,14 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from keras_gec import Edit
 from keras_gec.cli import decoding
 from keras_gec.cli.main import main
 from keras_gec.data import read_corpus
@@ -144,3 +146,23 @@ def test_a_closed_pipe_is_no_error(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_without_a_model_each_paragraph_goes_to_the_preset_of_its_script(
+    monkeypatch, tmp_path, capsys
+):
+    class Naming(Rules):
+        def __init__(self, name):
+            self.name = name
+
+        def _find_edits(self, texts, decoding):
+            marks = ([found.start() for found in re.finditer("%", text)] for text in texts)
+            return [[Edit(at, at + 1, "%", self.name) for at in own] for own in marks]
+
+    monkeypatch.setattr(decoding, "load_model", Naming)
+    text = "one {0} في\r\n \r\nذهبت {1} to\nالمدرسة\n\nслово %\n\n12 %\n\ntwo {0}"
+    (tmp_path / "a.txt").write_bytes(text.format("%", "%").encode())
+    assert main(["correct", str(tmp_path / "a.txt")]) == 0
+    out, err = capsys.readouterr()
+    assert out == text.format("en", "ar")
+    assert "no preset reads Cyrillic" in err

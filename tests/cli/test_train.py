@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pytest
 
-from keras_gec import load
+from keras_gec import Pipeline, load
 from keras_gec.cli.main import main
 from keras_gec.training.checkpoint import read_progress
 from tests import toy
@@ -168,6 +168,11 @@ def test_minutes_end_a_run_on_clean_text(folder, capsys):
         (b"", ["train.tsv", "--set", "passes=null"], "passes must be a whole number"),
         (b"", ["train.tsv", "--arch", "spelling", "--paper"], "--paper is for"),
         (b"", ["train.tsv", "--arch", "word-tag", "--set", "encoder=nothing"], "encoder nothing"),
+        (b"", ["train.tsv", "--arch", "conv", "--paper"], "--paper is for"),
+        (b"", ["train.tsv", "--reward", "m2"], "first train without it"),
+        (b"", ["train.tsv", "--real", "train.tsv"], "give clean text and errors"),
+        (b"a b\n", ["x.txt", "--errors", "en", "--reverse"], "takes no --errors"),
+        (b"a b\n", ["x.txt", "--errors", "none.keras"], "none.keras: cannot be read"),
         (b"a b\n", ["x.txt", "--errors", "xx"], "choose from ar, en, generic"),
     ],
 )
@@ -180,16 +185,20 @@ def test_a_mistake_gets_one_line_before_training(folder, capsys, content, argume
     assert not list(folder.glob("*.keras"))
 
 
-def test_a_spelling_corrector_is_trained_in_stages_and_scored_on_detection(folder, capsys):
+def test_a_spelling_corrector_is_trained_on_inside_a_pipeline_and_scored_on_detection(
+    folder, capsys
+):
     (folder / "clean.txt").write_text("\n".join(toy.pairs(300)[1]))
     (folder / "list.tsv").write_text("resseev\treceive\nteh\tthe\n")
     write_pairs(folder / "dev.tsv", 30, seed=1)
     assert (
         main(["train", "clean.txt", "--errors", "en", "--arch", "spelling", "-o", "a.keras"]) == 0
     )
+    Pipeline([load("a.keras")], passes=2).save("a.keras")
     assert (
         main(["train", "list.tsv", "--from", "a.keras", "--dev", "dev.tsv", "-o", "b.keras"]) == 0
     )
+    assert (type(load("b.keras")), load("b.keras").passes) == (Pipeline, 2)
     assert load("b.keras").correct("we resseev a smal dog") == "we receive a small dog"
     capsys.readouterr()
     options = ["--gold", "dev.tsv", "--metric", "detection", "--json"]

@@ -22,6 +22,10 @@ def pointing(layer, sequence):
     return layer(sequence, sequence, pointer)[0]
 
 
+def reading(layer, sequence):
+    return layer(sequence, sequence)
+
+
 def mixing(layer, sequence):
     return layer(sequence, sequence, -sequence)
 
@@ -34,6 +38,10 @@ CASES = {
     "attention": (lambda: layers.BahdanauAttention(3), attending, WIDTH),
     "decoder": (lambda: layers.AttentionDecoder(4, 2), attending, 4),
     "local decoder": (lambda: layers.AttentionDecoder(4, cell="gru", window=1), pointing, 4),
+    "pointer attention": (lambda: layers.PointerAttention(2), pointing, WIDTH),
+    "cached decoder": (lambda: layers.CachedDecoder(1), reading, WIDTH),
+    "convolution": (lambda: layers.GatedConvolution(3), alone, WIDTH),
+    "causal convolution": (lambda: layers.GatedConvolution(4, causal=True), alone, WIDTH),
     "copy gate": (layers.CopyGate, mixing, WIDTH),
     "dropout": (lambda: layers.SequenceDropout(0.5, salt=3), alone, WIDTH),
 }

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import keras
 import numpy as np
@@ -18,8 +19,13 @@ TEXTS = toy.WRONG + cases.TEXTS + cases.random_unicode(40)
 
 
 @pytest.fixture(scope="module", params=toy.each(toy.CONFIGURATIONS))
-def model(request):
-    return toy.trained(request.param)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def model(name):
+    return toy.trained(name)
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +36,17 @@ def answers(model):
 
 
 @pytest.fixture(scope="module")
-def export(model, tmp_path_factory):
-    """Made from the saved file, so its answers are those of a reloaded model too."""
-    folder = tmp_path_factory.mktemp("export")
-    model.save(folder / "model.keras")
-    return keras_gec.load(folder / "model.keras").export(folder / "gec")
+def export(name):
+    return toy.exported(name)
+
+
+@pytest.fixture(scope="session")
+def bare_server():
+    # CI names a Python that has nothing but the pinned server's older TensorFlow.
+    python = os.environ.get("KERAS_GEC_SERVER_PYTHON", sys.executable)
+    command = [python, Path(__file__).with_name("answer_as_a_server.py")]
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        yield process
 
 
 def test_it_learns_a_small_task(model):
@@ -89,15 +101,15 @@ def test_a_saved_model_keeps_its_settings_weights_and_optimizer(model, export):
         np.testing.assert_array_equal(one.numpy(), other.numpy())
 
 
-def test_an_export_answers_alike_in_a_fresh_process(export, answers, run_python):
-    # CI names a Python that has nothing but the pinned server's older TensorFlow.
-    python = os.environ.get("KERAS_GEC_SERVER_PYTHON", sys.executable)
-    script = Path(__file__).with_name("answer_as_a_server.py")
-    assert json.loads(run_python(script, export, python=python, input=json.dumps(TEXTS))) == answers
+def test_an_export_answers_alike_in_another_process(export, answers, bare_server):
+    print(json.dumps([str(export), TEXTS]), file=bare_server.stdin, flush=True)
+    assert json.loads(bare_server.stdout.readline()) == answers
 
 
-def test_an_export_needs_no_python_gpu_or_xla_and_names_no_path(export):
-    graph = SavedModel.FromString((export / "saved_model.pb").read_bytes()).meta_graphs[0].graph_def
+def test_an_export_needs_no_python_gpu_or_xla_and_names_no_path(model, export):
+    [saved] = SavedModel.FromString((export / "saved_model.pb").read_bytes()).meta_graphs
+    assert ("beam_decode" in saved.signature_def) == hasattr(model, "n_best")
+    graph = saved.graph_def
     nodes = [*graph.node, *(node for one in graph.library.function for node in one.node_def)]
     assert {"MatMul", "UnicodeDecode"} <= {node.op for node in nodes}
     assert not [node.op for node in nodes if any(map(node.op.count, ("PyFunc", "Cudnn", "Xla")))]

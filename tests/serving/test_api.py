@@ -12,6 +12,13 @@ from tests.serving.servers import EMBEDDED, State, code_of, request
 pytestmark = pytest.mark.xdist_group("serving")
 
 OPTIONS = {"min_confidence": [-1.0], "protect": [""]}
+WITH_OPTIONS = {
+    "signature": "edits_with_options",
+    "text": ["a"],
+    **OPTIONS,
+    "passes": [1],
+    "beam_size": [1],
+}
 BAD = {
     "a stray byte": {"text": [b"teh \xff dog"]},
     "a cut character": {"text": [b"teh \xe2\x82", b"\xac"]},
@@ -32,7 +39,8 @@ BAD = {
         **OPTIONS,
         "protect": [b"\xff"],
     },
-    "too many passes": {"signature": "edits_in_passes", "text": ["a"], **OPTIONS, "passes": [11]},
+    "too many passes": {**WITH_OPTIONS, "passes": [11]},
+    "a beam for a tagger": {**WITH_OPTIONS, "beam_size": [2]},
 }
 
 
@@ -141,7 +149,7 @@ def test_metadata_lists_the_signatures(server):
         "serving_default": ({"text"}, {"corrected"}),
         "greedy_decode": ({"text"}, {"corrected"}),
         "edits": ({"text", "min_confidence", "protect"}, edits),
-        "edits_in_passes": ({"text", "min_confidence", "protect", "passes"}, edits),
+        "edits_with_options": ({"text", "min_confidence", "protect", "passes", "beam_size"}, edits),
     }
 
 

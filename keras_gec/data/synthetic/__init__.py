@@ -1,6 +1,7 @@
 """Synthetic errors, which turn clean text into pairs to learn from."""
 
+from keras_gec.data.synthetic.back_translation import BackTranslation
 from keras_gec.data.synthetic.reading import read_errors
 from keras_gec.data.synthetic.source import Errors
 
-__all__ = ["Errors", "read_errors"]
+__all__ = ["BackTranslation", "Errors", "read_errors"]

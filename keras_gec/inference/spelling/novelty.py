@@ -12,14 +12,18 @@ from keras_gec.inference.table import Table
 _ORDER = 5
 _SMOOTHING = 4.0
 _LONGEST_AFFIX = 5
-_SHORTEST_STEM = 4
+_SHORTEST_STEM, _LONGEST_PART = 4, 8
 # An affix counts if it makes this share of all words from others.
 _LEAST_SHARE = 0.0005
 _SUFFIXES_TO_LOSE = 4
+# New words in running text have common stems, so they are likelier than their number says.
+_COMMON_STEMS = 8
+# This share of new words joins two of the commonest so many.
+_COMPOUNDS, _PARTS = 0.3, 8000
 
 
 class Novelty:
-    """A new word is spelt like the known ones, or is one of them with or without a usual affix."""
+    """A new word is spelt like known ones, joins two, or is one with or without a usual affix."""
 
     def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
         """Learns from distinct words, and their rows of `Alphabet.spell`."""
@@ -69,7 +73,13 @@ class Novelty:
         suffixes = tf.constant(self._suffixes, tf.string)
         bare = (length >= _SHORTEST_STEM) & (ids(words + suffixes) >= 0)
         derived += tf.reduce_sum(tf.where(bare, self._affixes("-" + suffixes), 0.0), 1)
-        return tf.reduce_logsumexp([spelt, tf.math.log(derived)], 0)
+        size = tf.minimum(tf.range(_SHORTEST_STEM, _LONGEST_PART + 1), length)
+        parts = tf.stack([ids(part) for part in cut_at(words, size)])
+        joined = tf.reduce_all((parts >= 0) & (parts < _PARTS), 0) & (
+            length - size >= _SHORTEST_STEM
+        )
+        compound = tf.where(tf.reduce_any(joined, 1), _COMPOUNDS / _PARTS**2, 0.0)
+        return tf.reduce_logsumexp([spelt, tf.math.log(_COMMON_STEMS * derived + compound)], 0)
 
 
 def cut_at(words: tf.Tensor, at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

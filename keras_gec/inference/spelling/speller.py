@@ -19,7 +19,11 @@ from keras_gec.inference.words import COMMON_WORDS, Case, Words, recased
 _LETTERS_IN_A_BATCH = 1024
 # Log-odds that an unknown word is meant as it is written, beyond what its letters say: as an
 # acronym, with a capital inside a sentence or at its start, and if it is a known misspelling.
-_ACRONYM, _NAME, _OPENING, _LISTED = 20.0, 15.0, 4.0, -4.0
+_ACRONYM, _NAME, _OPENING, _LISTED = 20.0, 17.0, 7.0, -4.0
+# Likewise if its paragraph has another known misspelling, and if it has none.
+_CARELESS, _CAREFUL = -1.0, 1.5
+# Against a name as the reading of a word with a capital, since names are near each other.
+_OTHER_NAME = 5.0
 _LONGEST_ACRONYM = 5
 # Clean text has slips too, so a known misspelling stays one unless it was seen more often.
 _SLIPS_IN_CLEAN_TEXT = 2
@@ -39,6 +43,7 @@ class Speller:
         self._finder = CandidateFinder(lexicon, self._bigrams)
         self._novelty = Novelty(self._finder.words, self._finder.letters)
         self._words = stored(tf.constant([*lexicon.words, ""]))
+        self._is_name = stored(np.array([word != word.lower() for word in lexicon.words]))
         self._first_rare = int(np.sum(lexicon.counts > _SLIPS_IN_CLEAN_TEXT))
 
     def foreign(self, words: Words) -> tf.Tensor:
@@ -70,8 +75,11 @@ class Speller:
         odds = tf.where(words.case == Case.UPPER, upper, odds)
         odds = tf.where(words.case == Case.LOWER, 0.0, odds)
         # Many a short acronym is also on a list of misspellings.
-        odds = tf.where(listed & (length > 4), tf.minimum(odds, _OPENING), odds)
-        odds += tf.where(listed, _LISTED, 0.0)
+        odds = tf.where(listed & (length > 4), tf.minimum(odds, -_LISTED), odds)
+        slips = tf.cast(listed & (ids < 0) & (words.case == Case.LOWER), tf.int32)
+        paragraphs = arrays.run_ids(words.is_edge)
+        others = tf.gather(tf.math.segment_sum(slips, paragraphs), paragraphs) - slips
+        odds += tf.where(listed, _LISTED, tf.where(others > 0, _CARELESS, _CAREFUL))
 
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
             at = tf.gather(suspects, rows)
@@ -111,6 +119,10 @@ class Speller:
 
         old = in_context(one, other, first < last) + tf.gather(kept, found.suspect)
         new = in_context(found.first, found.second, found.second != NO_WORD)
+        renamed = tf.gather(self._is_name, found.first) & (
+            tf.gather(words.case, first) != Case.LOWER
+        )
+        new -= tf.where(renamed, _OTHER_NAME, 0.0)
         return found, new + self._log_rate + tf.math.log(found.chance + 1e-30) - old
 
     def _written(

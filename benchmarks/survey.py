@@ -1,0 +1,205 @@
+"""Compares every model on real errors with one budget, and switches each technique on and off.
+
+    python benchmarks/survey.py DATA FOLDER [--seconds 120] [--only ROW]...
+
+DATA has `zaebuc/ar`, `clean/ar` and `jfleg`. FOLDER keeps each row's answers, so a stopped run goes
+on. The budget is processor time on one thread, without tracing. Three quarters of it go to
+synthetic errors in clean text, and the rest to ZAEBUC's training essays.
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+
+from keras_gec.cli.quiet import import_tensorflow
+
+import_tensorflow()
+
+import keras  # noqa: E402
+
+import keras_gec  # noqa: E402
+from keras_gec import data, metrics  # noqa: E402
+from keras_gec.data.m2 import parse_m2  # noqa: E402
+from keras_gec.models.starting import fine_tuning, new_model  # noqa: E402
+from keras_gec.training.schedule import Schedule, rate_factor  # noqa: E402
+
+parser = argparse.ArgumentParser()
+parser.add_argument("data", type=Path)
+parser.add_argument("folder", type=Path)
+parser.add_argument("--seconds", type=float, default=120)
+parser.add_argument("--only", action="append", help="work out only rows with this in their name")
+arguments = parser.parse_args()
+arguments.folder.mkdir(parents=True, exist_ok=True)
+MULTILINGUAL = "hf://google-bert/bert-base-multilingual-cased"
+
+
+def essays(part: str) -> data.Corpus:
+    """With Arabic commas and question marks, which the files write as Latin ones."""
+    text = (arguments.data / f"zaebuc/ar/{part}.m2").read_text(encoding="utf-8")
+    return parse_m2(text.translate(str.maketrans(",?", "،؟")).splitlines(), part, strict=False)
+
+
+REAL, DEV = essays("train"), essays("dev")
+_jfleg = data.read_corpus(*sorted((arguments.data / "jfleg").glob("dev.*"), reverse=True))
+JFLEG = data.Corpus(_jfleg.sources[::6], _jfleg.references[::6], tokenized=True)
+
+
+@cache
+def clean() -> list[str]:
+    """About 2.7 million characters, more than any model reads in the default budget."""
+    folder, generator = arguments.data / "clean/ar", random.Random(0)
+    counts = {"wikipedia.txt.xz": 11_000, "tatoeba.txt": 10_000}
+    return [
+        t for name, n in counts.items() for t in generator.sample(data.read_clean(folder / name), n)
+    ]
+
+
+class Budget(Schedule):
+    """Spreads the schedule of the learning rate over a share of the budget, and then stops."""
+
+    def __init__(self, peak: float, share: float) -> None:
+        super().__init__(peak, lambda step: rate_factor(self.spent))
+        self.seconds, self.spent, self.began = share * arguments.seconds, 0.0, 0.0
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self.began = self.began or time.process_time()
+        self.spent = (time.process_time() - self.began) / self.seconds
+        self.model.stop_training = self.spent >= 1
+
+
+def fit(model: Any, share: float, texts: Any, **options: Any) -> Any:
+    budget = Budget(model.settings.learning_rate, share)
+    model.fit(texts, epochs=sys.maxsize, verbose=0, callbacks=[budget], **options)
+    return model
+
+
+def new(arch: str = "transformer", **options: Any) -> Any:
+    return new_model(arch, False, {"seed": 1, "min_confidence": 0.5, **options})
+
+
+def kept(name: str, make: Callable[[], Any]) -> Any:
+    """A model that several rows need."""
+    path = arguments.folder / f"{name}.keras"
+    if not path.exists():
+        make().save(path)
+    return keras_gec.load(path)
+
+
+def pretrained(errors: Any = "ar", share: float = 0.75, **options: Any) -> Any:
+    return fit(new(**options), share, clean(), errors=errors)
+
+
+def tuned(model: Any, share: float = 0.25, reward: str | None = None, **options: Any) -> Any:
+    return fit(fine_tuning(model, {"seed": 1, **options}), share, REAL, reward=reward)
+
+
+def base() -> Any:
+    return kept("pretrained", pretrained)
+
+
+def staged(arch: str = "transformer") -> Any:
+    return kept(arch, lambda: tuned(base() if arch == "transformer" else pretrained(arch=arch)))
+
+
+def spelling() -> Any:
+    model = new("spelling")
+    model.fit(clean(), errors="ar")
+    model.fit(REAL)
+    return model
+
+
+def word_tagger() -> Any:
+    options = {"encoder": MULTILINGUAL, "batch_size": 8, "segment_length": 120}
+    return tuned(pretrained(arch="word-tag", learning_rate=1e-4, **options))
+
+
+def mixed(oversample: int) -> Any:
+    return fit(new(), 1, clean(), errors="ar", real=REAL, oversample=oversample)
+
+
+def back_translated() -> Any:
+    return tuned(pretrained(fit(new(), 0.25, REAL.reversed()), 0.5))
+
+
+def english_spelling() -> Any:
+    return keras_gec.load("en").stages[0]
+
+
+# Each table's first row is the one that the others are tested against. A row is a model, with any
+# options for `correct`.
+ARABIC = {
+    "transformer": staged,
+    **{arch: partial(staged, arch) for arch in ("conv", "attention", "birnn", "rnn")},
+    "encoder-decoder": partial(staged, "encoder-decoder"),
+    "word-tag": word_tagger,
+    "spelling": spelling,
+    "no pre-training": lambda: fit(new(), 1, REAL),
+    "no fine-tuning": base,
+    "denoising": lambda: tuned(pretrained("noise")),
+    "back-translation": back_translated,
+    "one mix": partial(mixed, 1),
+    "one mix, oversampled": partial(mixed, 10),
+    "subwords": lambda: tuned(pretrained(tokens="subwords")),
+    "no copy": lambda: tuned(pretrained(copy=False)),
+    "source dropout": lambda: tuned(base(), source_dropout=0.1),
+    "edit weight": lambda: tuned(base(), edit_weight=3.0),
+    "reward": lambda: tuned(tuned(base(), 0.125), 0.125, "gleu"),
+    "one pass": lambda: (staged(), {"passes": 1}),
+    "beam": lambda: (staged(), {"beam_size": 4}),
+    "ensemble": lambda: keras_gec.Ensemble(list(map(staged, ("transformer", "conv", "birnn")))),
+}
+# The language model reads English alone.
+RERANKING = {
+    "attention_en": lambda: keras_gec.load("attention_en"),
+    "re-ranked": lambda: keras_gec.Reranker(keras_gec.load("attention_en")),
+}
+ALONE = {
+    "spelling of en": english_spelling,
+    "then a language model": lambda: keras_gec.Pipeline(
+        [english_spelling(), keras_gec.LanguageModelCorrector()]
+    ),
+}
+
+
+def answers(name: str, make: Callable[[], Any], gold: data.Corpus) -> dict | None:
+    path = arguments.folder / f"{name}.json"
+    if not path.exists() and any(part in name for part in arguments.only or [""]):
+        keras.utils.clear_session()
+        model, options = made if isinstance(made := make(), tuple) else (made, {})
+        model.correct(gold.sources[0][:40], **options)
+        start = time.process_time()
+        found = model.correct(gold.sources, tokenized=True, **options)
+        path.write_text(json.dumps({"answers": found, "seconds": time.process_time() - start}))
+        print(f"{name}: done", file=sys.stderr, flush=True)
+    return json.loads(path.read_text()) if path.exists() else None
+
+
+def table(rows: dict[str, Any], gold: data.Corpus, *scorers: metrics.Metric) -> None:
+    runs = {name: run for name, make in rows.items() if (run := answers(name, make, gold))}
+    cells = {name: [name] for name in runs}
+    for scorer in scorers if runs else ():
+        results = [scorer.score(run["answers"], gold) for run in runs.values()]
+        for row, result, own in zip(
+            cells.values(), results, metrics.bootstrap(scorer, results), strict=True
+        ):
+            row.append("{:.1f} ({:.1f} to {:.1f})".format(result.score, *own.interval))
+            row.append("" if own.p_value is None else f"{own.p_value:.3f}")
+    print("| row |", *(f"{scorer.label} | p |" for scorer in scorers), "characters/s |")
+    for name, row in cells.items():
+        speed = sum(map(len, gold.sources)) / runs[name]["seconds"]
+        print("|", " | ".join(row), f"| {speed:,.0f} |")
+    print(flush=True)
+
+
+table(ARABIC, DEV, metrics.M2(), metrics.IMeasure())
+for rows in RERANKING, ALONE:
+    table(rows, JFLEG, metrics.GLEU())

@@ -1,0 +1,38 @@
+"""Errors that a model makes, having learned from a corpus in reverse (Xie et al., 2018)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from keras_gec.data.synthetic.source import Errors
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class BackTranslation(Errors):
+    """Has a reversed model write the errors.
+
+    Its likeliest answer has too few, so a generator's search gets noise. Any other corrector makes
+    all the edits that it proposes, the same ones each time.
+
+    ```python
+    reverse = AttentionCorrector()
+    reverse.fit(corpus.reversed())
+    model.fit(clean, errors=BackTranslation(reverse, noise=1.2))
+    ```
+
+    Args:
+        model: Anything with a corrector's `correct` method.
+        noise: The temperature of a generator's `sample`. More gives more errors.
+    """
+
+    _characters_to_sample = 200_000
+
+    def __init__(self, model: Any, noise: float = 1.0) -> None:
+        self._model, self._noise = model, noise
+
+    def _corrupt(self, texts: list[str], rng: np.random.Generator) -> list[str]:
+        if hasattr(self._model, "sample"):
+            return self._model.sample(texts, seed=int(rng.integers(2**31)), noise=self._noise)
+        return self._model.correct(texts, min_confidence=0, passes=1)

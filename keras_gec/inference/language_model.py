@@ -1,0 +1,77 @@
+"""A pretrained causal language model, which runs in Python and so is no part of an export."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from keras_gec.errors import InputError, cause_of
+
+DEFAULT = "hf://distilbert/distilgpt2"
+NO_EXPORT = (
+    "a language model runs in Python, which TF Serving cannot, so this does not export; "
+    "save it as a .keras file, or export a model without it"
+)
+_TOKENS_IN_A_BATCH = 512
+_MOST_TOKENS = 256
+
+
+class LanguageModel:
+    """A KerasHub causal model, fetched when it is first used.
+
+    Args:
+        name: A preset, an `hf://` model or a folder.
+    """
+
+    def __init__(self, name: str | os.PathLike[str]) -> None:
+        self.name = os.fspath(name)
+
+    @cached_property
+    def _model(self) -> Any:
+        import keras_hub
+
+        try:
+            with tf.init_scope():
+                return keras_hub.models.CausalLM.from_preset(self.name)
+        # Each hub has its own errors.
+        except Exception as error:
+            raise InputError(
+                f"the language model {self.name} cannot be loaded: its hub is out of reach, or it "
+                f"is no causal model. Give hf://OWNER/MODEL or a folder ({cause_of(error)})"
+            ) from error
+
+    def fetch(self) -> None:
+        """Raises `InputError` now, which inside a graph would be TensorFlow's error."""
+        _ = self._model
+
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        """The ids of each text's tokens."""
+        found = self._model.preprocessor.tokenizer(list(texts)) if texts else []
+        return [list(map(int, ids))[:_MOST_TOKENS] for ids in found]
+
+    def next_tokens(self, rows: Sequence[Sequence[int]]) -> tf.Tensor:
+        """The log-probability of every token at each place of each row, `(rows, places, ids)`."""
+        tokenizer = self._model.preprocessor.tokenizer
+        opening = getattr(tokenizer, "start_token_id", None) or tokenizer.end_token_id
+        ids = tf.ragged.constant([[opening, *row[:-1]] for row in rows], tf.int32, 1).to_tensor()
+        logits = self._model({"token_ids": ids, "padding_mask": tf.ones_like(ids)})
+        return tf.nn.log_softmax(tf.cast(logits, tf.float32))
+
+    def scores(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's log-probability, and its number of tokens."""
+        distinct = list(dict.fromkeys(texts))
+        rows = dict(zip(distinct, self.tokens(distinct), strict=True))
+        totals = dict.fromkeys(distinct, 0.0)
+        left = sorted(filter(rows.get, distinct), key=lambda text: -len(rows[text]))
+        done = 0
+        while done < len(left):
+            batch = left[done : done + _TOKENS_IN_A_BATCH // len(rows[left[done]])]
+            ids = tf.ragged.constant([rows[text] for text in batch], tf.int32)
+            logs = self.next_tokens([rows[text] for text in batch])
+            chosen = tf.gather(logs, ids.to_tensor(), batch_dims=2).numpy()
+            totals |= {t: row[: len(rows[t])].sum() for t, row in zip(batch, chosen, strict=True)}
+            done += len(batch)
+        return np.array([totals[t] for t in texts]), np.array([len(rows[t]) for t in texts])

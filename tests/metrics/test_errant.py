@@ -1,0 +1,67 @@
+"""Our figures beside those that the errant package's own commands print."""
+
+import json
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from keras_gec.cli.main import main
+from keras_gec.metrics import errant
+
+pytestmark = pytest.mark.xdist_group("errant")
+needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="no en_core_web_sm")
+SOURCE = ["She go to scool .", "I only can see a apple .", "It is fine .", "He come and eat ."]
+REFERENCES = [
+    ["She goes to school .", "I can only see an apple .", "It is fine .", "He came and ate ."],
+    ["She went to the school .", "I can see only apples .", "It 's fine .", "He comes and eats ."],
+]
+ANSWERS = ["She went to school .", "I can only see apple .", "It was fine .", "He comes and eat ."]
+
+
+@needs_model
+@pytest.mark.parametrize("corpus", ["tokenized", "untokenized", "m2", "jfleg"])
+def test_totals_and_types_equal_the_commands(corpus, request, tmp_path, monkeypatch, capsys):
+    from errant.commands import compare_m2, parallel_to_m2
+
+    texts = [SOURCE, ANSWERS, *REFERENCES]
+    if corpus == "jfleg":
+        folder = request.getfixturevalue("data_dir") / "jfleg"
+        names = ("src", "ref0", "ref1", "ref2")
+        texts = [(folder / f"dev.{name}").read_text().splitlines()[:80] for name in names]
+    monkeypatch.chdir(tmp_path)
+    annotator, _ = errant._package()
+    monkeypatch.setattr("errant.load", lambda language: annotator)  # Loading takes seconds.
+    for name, lines in zip("shab", texts, strict=True):
+        text = "\n".join(lines)
+        (tmp_path / name).write_text(text.replace(" .", ".") if corpus == "untokenized" else text)
+    tokenize = " -tok" * (corpus == "untokenized")
+    for command, arguments in [
+        (parallel_to_m2, f"-orig s -cor a b -out gold.m2{tokenize}"),
+        (parallel_to_m2, f"-orig s -cor h -out ours.m2{tokenize}"),
+        (compare_m2, "-hyp ours.m2 -ref gold.m2 -cat 3"),
+    ]:
+        monkeypatch.setattr(sys, "argv", ["errant", *arguments.split()])
+        command.main()
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()]
+    types = {row[0]: list(map(int, row[1:4])) for row in rows if len(row) == 7 and ":" in row[0]}
+    [total] = [list(map(float, row)) for row in rows if len(row) == 6 and row[0].isdigit()]
+
+    gold = "--gold gold.m2" if corpus == "m2" else "--source s --reference a --reference b"
+    assert main(f"evaluate {gold} --hypothesis h --metric errant --json".split()) == 0
+    ours = json.loads(capsys.readouterr().out)["errant"]
+
+    def counts(own):
+        return [own["correct"], own["proposed"] - own["correct"], own["gold"] - own["correct"]]
+
+    shares = [round(ours[part] / 100, 4) for part in ("precision", "recall", "score")]
+    assert counts(ours) + shares == total
+    assert all(total)
+    assert {name: counts(own) for name, own in ours["by_type"].items()} == types
+
+
+def test_a_missing_extra_is_named(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "errant", None)
+    monkeypatch.setattr(errant, "_package", errant._package.__wrapped__)
+    assert main(["evaluate", "--gold", "a.m2", "--hypothesis", "h", "--metric", "errant"]) == 2
+    assert "needs the extra errant" in capsys.readouterr().err

@@ -1,0 +1,139 @@
+"""Caches, drafts, beams and subwords, in the generators that have a pointer."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from keras_gec import InputError
+from keras_gec.inference.characters import flatten
+from keras_gec.inference.search import greedy
+from keras_gec.inference.view import View
+from keras_gec.inference.vocabulary import EDGE, UNKNOWN, Vocabulary
+from keras_gec.serving import Client
+from tests import cases, toy
+from tests.serving.servers import KINDS, PATIENCE, Served
+
+TEXTS = ["we saw teh dog", "a smal cat and (teh) dog recieve it, and we saw a cat", "it"]
+
+
+def rows_of(model, texts):
+    vocabulary = model.vocabulary
+    views = [View.of(flatten(tf.constant([text]))) for text in texts]
+    ids = tf.ragged.stack([vocabulary.symbol_ids(view)[0] for view in views])
+    span = tf.stack([[1] * len(texts), tf.cast(ids.row_lengths(), tf.int32) - 1], 1)
+    words = tf.where(ids.to_tensor() > 0, UNKNOWN, 0)
+    return {"characters": ids.to_tensor(), "words": words, "span": span, "seeds": span[:, 0]}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("attention", {}),
+        ("attention", {"cell": "gru"}),
+        ("transformer", {"decoder_layers": 2}),
+        ("transformer", {"copy": False}),
+        ("conv", {"kernel_size": 4}),
+    ],
+)
+def test_steps_with_a_cache_or_a_draft_agree_with_one_pass_of_training(name, options):
+    """Random weights leave the draft often, and let any slip in a state show."""
+    model = toy.new(name, units=8, dropout=0.0, **options)
+    model._learn_vocabulary(TEXTS, TEXTS)
+    rng = np.random.default_rng(0)
+    model.set_weights([one + rng.normal(0, 0.3, one.shape) for one in model.get_weights()])
+    inputs, limits = rows_of(model, TEXTS[::2]), tf.constant([20, 6])
+    decoder = model.network.decoder(inputs)
+    stepped, drafted = (greedy(decoder, limits, tf.constant(width)) for width in (1, 7))
+    outputs = stepped.outputs.numpy()
+    np.testing.assert_array_equal(drafted.outputs[:, : outputs.shape[1]], outputs)
+    whole = model.network({**inputs, "targets": stepped.outputs}, training=True)
+    for row, own in enumerate(outputs):
+        steps = len(np.trim_zeros(own, "b"))
+        np.testing.assert_array_equal(np.argmax(whole[row, :steps], -1), own[:steps])
+        for found in stepped, drafted:
+            likeliest = np.max(whole[row, :steps], -1) * bool(found.probability[row, 0])
+            np.testing.assert_allclose(found.probability[row, :steps], likeliest, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", toy.each(toy.POINTING))
+def test_a_draft_takes_a_step_for_each_edit_and_not_for_each_character(name):
+    model = toy.trained(name)
+    decoder, steps = model.network.decoder(rows_of(model, ["we saw a smal dog"])), []
+
+    def step(*arguments):
+        steps.append(arguments)
+        return decoder.step(*arguments)
+
+    found = greedy(decoder._replace(step=step), tf.constant([40]))
+    assert (
+        "".join(model.vocabulary.symbols[a // 2] for a in found.outputs[0]) == "we saw a small dog"
+    )
+    assert len(steps) <= 3
+
+
+@pytest.mark.parametrize("name", toy.each([*toy.POINTING, "encoder-decoder"]))
+def test_a_beam_corrects_and_a_sample_repeats(name):
+    model = toy.trained(name)
+    assert model.correct(toy.WRONG, beam_size=5) == toy.RIGHT
+    texts = toy.pairs(20)[0]
+    drawn = [model.sample(texts, seed=seed, noise=2) for seed in (1, 1, 2)]
+    assert drawn[0] == drawn[1] != drawn[2]
+
+
+@pytest.mark.xdist_group("transformer")
+def test_the_n_best_are_distinct_ordered_protected_and_served(tmp_path):
+    model = toy.trained("transformer")
+    texts = ["teh dog", "🎈 a\nsmal `teh` dog", "we saw teh cat. " * 12, ""]
+    lists = model.n_best(texts, beam_size=6)
+    assert [own[0].text for own in lists] == model.correct(texts, min_confidence=0, passes=1)
+    for own in lists[:3]:
+        answers, scores = zip(*own, strict=True)
+        assert 1 < len(set(answers)) == len(answers) <= 6
+        assert list(scores) == sorted(scores, reverse=True)
+    assert all("🎈" in text and "\n" in text and "`teh`" in text for text, _ in lists[1])
+    assert [text for text, _ in model.n_best(texts[0], beam_size=6)] == [t for t, _ in lists[0]]
+
+    export = toy.exported("transformer")
+    with (
+        Served(KINDS[0], export.parent, tmp_path) as server,
+        Client(server.address, timeout=PATIENCE) as client,
+    ):
+        reply = server.predict("beam_decode", text=texts[:2], beam_size=[6, 1])
+        assert client.edits(texts, beam_size=3) == model.edits(texts, beam_size=3)
+    assert reply["corrected"] == [text.encode() for text in model.correct(texts[:2])]
+    assert reply["count"] == [len(lists[0]), 1]
+    assert reply["answers"][0][: len(lists[0])] == [text.encode() for text, _ in lists[0]]
+
+
+def test_subwords_spell_any_text_and_keep_their_ids_as_they_grow():
+    texts = toy.pairs(200)[1]
+    vocabulary = Vocabulary().grown(texts, texts, 0).with_subwords(texts, 60)
+    assert " receive" in vocabulary.subwords
+    view = View.of(flatten(tf.constant(cases.TEXTS + cases.random_unicode(100))))
+    ids, bounds = map(np.asarray, vocabulary.symbol_ids(view))
+    codes, symbols = view.codes.numpy(), vocabulary.symbols
+    assert bounds[-1] == len(codes)
+    for symbol, start, end in zip(ids, bounds, bounds[1:], strict=False):
+        written = "".join(map(chr, np.maximum(codes[start:end], 0)))
+        assert written == symbols[symbol] or (
+            symbol in (UNKNOWN, EDGE) and written not in vocabulary
+        )
+    grown = vocabulary.grown(["aß"], ["aß"], 0).with_subwords(["aß"], 60)
+    assert grown.subwords == (*vocabulary.subwords, "ß")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("transformer", {"num_heads": 5}, "num_heads must divide units"),
+        ("conv", {"tokens": "words"}, "'characters' or 'subwords'"),
+    ],
+)
+def test_settings_that_do_not_fit_are_explained(name, options, message):
+    with pytest.raises(InputError, match=message):
+        toy.new(name, **options)
+
+
+def test_a_tagger_has_no_beam():
+    with pytest.raises(InputError, match="beam_size is for generators"):
+        toy.new("birnn").correct("a", beam_size=2)
