@@ -7,8 +7,9 @@ BIN = $(VENV)/bin
 demo: $(VENV)/installed
 	PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
+# Some tests mostly wait for other processes, so two cores keep three workers busy.
 test: $(VENV)/installed
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest -q -n 3 --dist loadgroup
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

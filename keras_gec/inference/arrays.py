@@ -1,6 +1,17 @@
 """Vector operations on flat arrays and on spans of them."""
 
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
 import tensorflow as tf
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def traced_once(function: Callable[P, T]) -> Callable[P, T]:
+    """For a large part of the path that no model affects, so that all stages share its graph."""
+    return tf.function(function, autograph=False, reduce_retracing=True)
 
 
 def where(mask: tf.Tensor) -> tf.Tensor:

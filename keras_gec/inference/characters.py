@@ -1,9 +1,9 @@
 """Code points: to and from strings, and how they make words."""
 
 import unicodedata
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -78,8 +78,7 @@ def kinds_of(codes: tf.Tensor) -> tf.Tensor:
     return tf.gather(kinds, tf.searchsorted(firsts, codes, side="right"))
 
 
-@dataclass(frozen=True)
-class Tokens:
+class Tokens(NamedTuple):
     """A text as words, single marks and single spaces.
 
     Attributes:

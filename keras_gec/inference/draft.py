@@ -57,11 +57,7 @@ class Draft(NamedTuple):
 
     def proposals(self) -> Proposals:
         """The changes to whole words and marks of `original`, without those that change nothing."""
-        changes, _ = widen(self.changes, Tokens.of(self.original), Tokens.of(self.codes))
-        original = substrings(self.original, changes.old_start, changes.old_end)
-        replacement = substrings(self.codes, changes.new_start, changes.new_end)
-        made = Proposals(changes.old_start, changes.old_end, replacement, changes.confidence)
-        return made.take(arrays.where(original != replacement))
+        return _whole_words(self)
 
     def edits(self) -> Edits:
         """Those changes, by text."""
@@ -70,3 +66,12 @@ class Draft(NamedTuple):
         text = tf.searchsorted(separators, start) - 1
         first = tf.gather(separators, text) + 1
         return Edits(text, start - first, end - first, replacement, confidence)
+
+
+@arrays.traced_once
+def _whole_words(draft: Draft) -> Proposals:
+    changes, _ = widen(draft.changes, Tokens.of(draft.original), Tokens.of(draft.codes))
+    original = substrings(draft.original, changes.old_start, changes.old_end)
+    replacement = substrings(draft.codes, changes.new_start, changes.new_end)
+    made = Proposals(changes.old_start, changes.old_end, replacement, changes.confidence)
+    return made.take(arrays.where(original != replacement))

@@ -12,6 +12,7 @@ from keras_gec.inference.proposals import NEVER, Proposals
 ROUNDING = 1e-6
 
 
+@arrays.traced_once
 def gate(draft: Draft, proposals: Proposals, protected: tf.Tensor, thresholds: tf.Tensor) -> Draft:
     """Makes the proposals that are sure enough and touch nothing protected.
 

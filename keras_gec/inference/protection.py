@@ -75,6 +75,15 @@ def protected(
         patterns: Regular expressions whose matches are protected.
         words: The caller's words.
     """
+    fields = view.codes, view.offsets, view.tokens
+    return _protected(codes, fields, unknown, tuple(patterns), words)
+
+
+@arrays.traced_once
+def _protected(
+    codes: tf.Tensor, fields: Any, unknown: tf.Tensor, patterns: Sequence[str], words: WordLists
+) -> tf.Tensor:
+    view = View(*fields)
     tokens = view.tokens
     listed = tf.cond(
         tf.reduce_any(words.lists != ""),

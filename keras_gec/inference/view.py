@@ -28,18 +28,7 @@ class View:
 
     @classmethod
     def of(cls, text: tf.Tensor) -> "View":
-        kinds = kinds_of(text)
-        space = kinds >= Kind.SPACE
-        begins = ~(space & arrays.previous(space))
-        carriage_return = (text == ord("\r")) & (arrays.following(text) == ord("\n"))
-        # A line break counts once and a paragraph break twice.
-        breaks = tf.where(space & ~carriage_return, kinds - Kind.SPACE, 0)
-        ends_paragraph = tf.math.segment_sum(breaks, arrays.run_ids(begins)) >= 2
-        offsets = arrays.where(begins)
-        codes = tf.where(
-            ends_paragraph, SEPARATOR, tf.gather(tf.where(space, SPACE, text), offsets)
-        )
-        return cls(codes, tf.concat([offsets, tf.shape(text)], 0), Tokens.of(codes))
+        return cls(*_viewed(text))
 
     def texts(self, codes: tf.Tensor) -> tf.Tensor:
         """The number of the text that each position is in, given the `codes` that it views."""
@@ -48,6 +37,20 @@ class View:
     @cached_property
     def words(self) -> Words:
         return Words.of(self.codes, self.tokens)
+
+
+@arrays.traced_once
+def _viewed(text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Tokens]:
+    kinds = kinds_of(text)
+    space = kinds >= Kind.SPACE
+    begins = ~(space & arrays.previous(space))
+    carriage_return = (text == ord("\r")) & (arrays.following(text) == ord("\n"))
+    # A line break counts once and a paragraph break twice.
+    breaks = tf.where(space & ~carriage_return, kinds - Kind.SPACE, 0)
+    ends_paragraph = tf.math.segment_sum(breaks, arrays.run_ids(begins)) >= 2
+    offsets = arrays.where(begins)
+    codes = tf.where(ends_paragraph, SEPARATOR, tf.gather(tf.where(space, SPACE, text), offsets))
+    return codes, tf.concat([offsets, tf.shape(text)], 0), Tokens.of(codes)
 
 
 @tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)

@@ -46,6 +46,7 @@ class Words(NamedTuple):
     curly: tf.Tensor
 
     @classmethod
+    @arrays.traced_once
     def of(cls, written_codes: tf.Tensor, tokens: Tokens) -> "Words":
         codes = straightened(written_codes)
         chosen = arrays.where(tf.gather(codes, tokens.bounds[:-1]) != SPACE)
