@@ -1,6 +1,6 @@
 """Compares every model on real errors with one budget, and switches each technique on and off.
 
-    python benchmarks/survey.py DATA FOLDER [--seconds 120] [--only ROW]...
+    python benchmarks/survey.py DATA FOLDER [--seconds 100] [--only ROW]...
 
 DATA has `zaebuc/ar`, `clean/ar` and `jfleg`. FOLDER keeps each row's answers, so a stopped run goes
 on. The budget is processor time on one thread, without tracing. Three quarters of it go to
@@ -35,7 +35,7 @@ from keras_gec.training.schedule import Schedule, rate_factor  # noqa: E402
 parser = argparse.ArgumentParser()
 parser.add_argument("data", type=Path)
 parser.add_argument("folder", type=Path)
-parser.add_argument("--seconds", type=float, default=120)
+parser.add_argument("--seconds", type=float, default=100)
 parser.add_argument("--only", action="append", help="work out only rows with this in their name")
 arguments = parser.parse_args()
 arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ def fit(model: Any, share: float, texts: Any, **options: Any) -> Any:
     return model
 
 
-def new(arch: str = "transformer", **options: Any) -> Any:
+def new(arch: str = "conv", **options: Any) -> Any:
     return new_model(arch, False, {"seed": 1, "min_confidence": 0.5, **options})
 
 
@@ -106,8 +106,8 @@ def base() -> Any:
     return kept("pretrained", pretrained)
 
 
-def staged(arch: str = "transformer") -> Any:
-    return kept(arch, lambda: tuned(base() if arch == "transformer" else pretrained(arch=arch)))
+def staged(arch: str = "conv") -> Any:
+    return kept(arch, lambda: tuned(base() if arch == "conv" else pretrained(arch=arch)))
 
 
 def spelling() -> Any:
@@ -136,12 +136,16 @@ def english_spelling() -> Any:
 
 # Each table's first row is the one that the others are tested against. A row is a model, with any
 # options for `correct`.
-ARABIC = {
-    "transformer": staged,
+MODELS = {
+    "transformer": partial(staged, "transformer"),
+    "transformer, no copy": lambda: tuned(pretrained(arch="transformer", copy=False)),
     **{arch: partial(staged, arch) for arch in ("conv", "attention", "birnn", "rnn")},
     "encoder-decoder": partial(staged, "encoder-decoder"),
     "word-tag": word_tagger,
     "spelling": spelling,
+}
+TECHNIQUES = {
+    "conv": staged,
     "no pre-training": lambda: fit(new(), 1, REAL),
     "no fine-tuning": base,
     "denoising": lambda: tuned(pretrained("noise")),
@@ -149,13 +153,12 @@ ARABIC = {
     "one mix": partial(mixed, 1),
     "one mix, oversampled": partial(mixed, 10),
     "subwords": lambda: tuned(pretrained(tokens="subwords")),
-    "no copy": lambda: tuned(pretrained(copy=False)),
     "source dropout": lambda: tuned(base(), source_dropout=0.1),
     "edit weight": lambda: tuned(base(), edit_weight=3.0),
     "reward": lambda: tuned(tuned(base(), 0.125), 0.125, "gleu"),
     "one pass": lambda: (staged(), {"passes": 1}),
     "beam": lambda: (staged(), {"beam_size": 4}),
-    "ensemble": lambda: keras_gec.Ensemble(list(map(staged, ("transformer", "conv", "birnn")))),
+    "ensemble": lambda: keras_gec.Ensemble(list(map(staged, ("conv", "attention", "birnn")))),
 }
 # The language model reads English alone.
 RERANKING = {
@@ -200,6 +203,7 @@ def table(rows: dict[str, Any], gold: data.Corpus, *scorers: metrics.Metric) -> 
     print(flush=True)
 
 
-table(ARABIC, DEV, metrics.M2(), metrics.IMeasure())
+for rows in MODELS, TECHNIQUES:
+    table(rows, DEV, metrics.M2(), metrics.IMeasure())
 for rows in RERANKING, ALONE:
     table(rows, JFLEG, metrics.GLEU())

@@ -1,8 +1,10 @@
 """`keras-gec correct`."""
 
+import codecs
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -11,18 +13,19 @@ from typing import Annotated, BinaryIO
 import typer
 
 from keras_gec.cli import decoding
+from keras_gec.cli.documents import STDIN, Documents, files_in
+from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
 from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct_pieces
-from keras_gec.documents.pieces import Piece, each_line, paragraphs
 from keras_gec.errors import InputError
-from keras_gec.files import check_writable, open_input, replacing
+from keras_gec.files import check_writable, replacing
 from keras_gec.presets.by_script import ByScript
 from keras_gec.reports.diff import as_diff
+from keras_gec.reports.findings import as_coloured, as_findings
 from keras_gec.reports.formats import as_json, as_m2, as_text
+from keras_gec.reports.pages import as_html
 from keras_gec.text.interface import Correcting
-
-_STDIN = Path("-")
 
 
 class Format(StrEnum):
@@ -30,12 +33,15 @@ class Format(StrEnum):
     JSON = "json"
     DIFF = "diff"
     M2 = "m2"
+    HTML = "html"
 
 
 def correct(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE", help="UTF-8 text. By default, standard input."),
+        typer.Argument(
+            metavar="FILE", help="Text, Markdown, or a folder of them. By default, stdin."
+        ),
     ] = None,
     model: Annotated[
         str | None,
@@ -55,6 +61,12 @@ def correct(
         Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="Write here, whole or not at all."),
     ] = None,
+    in_place: Annotated[
+        bool, typer.Option("--in-place", help="Replace each file, whole or not at all.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="List the edits by line and column; exit with 1 if any.")
+    ] = False,
     form: Annotated[
         Format, typer.Option("--format", help="What to write. m2 implies --lines.")
     ] = Format.TEXT,
@@ -63,18 +75,32 @@ def correct(
         bool,
         typer.Option("--tokenized", help="Spaces separate all tokens (word ,). Implies --lines."),
     ] = False,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Read Markdown, whatever the file's name.")
+    ] = False,
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The files' encoding.")] = "utf-8",
     min_confidence: decoding.MinConfidence = None,
     protect: decoding.Protect = None,
     kinds: decoding.Kinds = None,
     passes: decoding.Passes = None,
     beam_size: decoding.BeamSize = 1,
 ) -> None:
-    """Correct text files, or standard input."""
+    """Correct files, folders, or standard input."""
     if model is not None and server is not None:
         raise InputError("give either -m with a model, or --server with HOST:PORT")
-    files = list(dict.fromkeys(files or [_STDIN]))
+    if (output is not None) + in_place + check > 1:
+        raise InputError("give only one of -o, --in-place and --check")
+    if (in_place or check) and form is not Format.TEXT:
+        raise InputError(f"--format {form} does not go with --in-place or --check")
+    files = files_in(files or [])
+    typed = STDIN in files and sys.stdin.isatty() and not markdown
+    by_line = lines or tokenized or typed or form is Format.M2
+    if markdown and by_line:
+        raise InputError("--markdown reads whole blocks, so not with --lines, --tokenized or m2")
+    documents = Documents(files, encoding, by_line, markdown)
     options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
-    total = _check_inputs(files)
+    total = documents.check()
+    stamps = documents.stamps() if in_place else {}
     if output:
         check_writable(output)
         if len(files) > 1 and output.resolve() in (file.resolve() for file in files):
@@ -85,29 +111,43 @@ def correct(
     elif server is not None:
         corrector = _connect(server, name, tls)
 
-    typed = _STDIN in files and sys.stdin.isatty()
     corrections = correct_pieces(
-        _pieces(files, by_line=lines or tokenized or typed or form is Format.M2),
+        documents.pieces(),
         lambda texts: corrector.edits(texts, tokenized=tokenized, **options),
         batch_characters=0 if typed else BATCH_CHARACTERS,
     )
+    if in_place:
+        with _tracked(documents.writable(corrections), total) as tracked:
+            say(f"corrected {documents.rewrite(tracked, stamps):,} of {len(files):,} files")
+        return
+    to_terminal = output is None and sys.stdout.isatty()
     reports: dict[Format, Callable[[Iterable[Correction]], Iterator[str]]] = {
-        Format.TEXT: as_text,
+        Format.TEXT: as_findings if check else as_text,
         Format.JSON: partial(as_json, name_files=len(files) > 1),
-        Format.DIFF: as_diff,
+        Format.DIFF: as_coloured if to_terminal and not os.environ.get("NO_COLOR") else as_diff,
         Format.M2: partial(as_m2, tokenized=tokenized),
+        Format.HTML: as_html,
     }
+    # What takes a file's place, or patches it, has its encoding.
+    if form in (Format.TEXT, Format.DIFF) and not (check or to_terminal):
+        corrections = documents.writable(corrections)
+    else:
+        encoding = "utf-8"
     # On a terminal, results show the progress themselves, and a bar would draw over them.
-    on_terminal = typed or (output is None and sys.stdout.isatty())
+    live, found = typed or to_terminal, False
     with (
+        suppress(BrokenPipeError) if check else nullcontext(),
         _destination(output) as destination,
-        nullcontext(corrections) if on_terminal else _tracked(corrections, total) as tracked,
+        nullcontext(corrections) if live else _tracked(corrections, total) as tracked,
     ):
-        for text in reports[form](tracked):
-            # A file's name, unlike its text, need not be UTF-8.
-            destination.write(text.encode(errors="surrogateescape"))
-            if on_terminal:
+        # A file's name, unlike its text, need not be valid in the encoding.
+        for part in codecs.iterencode(reports[form](tracked), encoding, "surrogateescape"):
+            found = True
+            destination.write(part)
+            if live:
                 destination.flush()
+    if check and found:
+        raise typer.Exit(1)
 
 
 def _connect(address: str, name: str, tls: bool) -> Correcting:
@@ -115,24 +155,6 @@ def _connect(address: str, name: str, tls: bool) -> Correcting:
     from keras_gec.serving import Client
 
     return Client(address, name, tls=tls)
-
-
-def _check_inputs(files: list[Path]) -> int | None:
-    """Finds bad input before the model loads. Returns the number of characters, if it is known."""
-    streams = [f for f in files if f == _STDIN or f.is_fifo() or f.is_char_device()]
-    pieces = _pieces([file for file in files if file not in streams], by_line=True)
-    total = sum(len(piece.text) + len(piece.after) for piece in pieces)
-    return None if streams else total
-
-
-def _pieces(files: list[Path], *, by_line: bool) -> Iterator[Piece]:
-    read = each_line if by_line else paragraphs
-    for file in files:
-        if file == _STDIN:
-            yield from read(sys.stdin.buffer, "<stdin>")
-        else:
-            with open_input(file) as stream:
-                yield from read(stream, str(file))
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,7 @@ from keras_gec.data.lines import uncompressed
 from keras_gec.data.m2 import read_m2
 from keras_gec.data.parallel import read_texts
 from keras_gec.errors import InputError
+from keras_gec.files import check_writable, replacing
 from keras_gec.text.interface import Correcting
 
 _SAMPLES = 1000
@@ -61,6 +62,9 @@ def evaluate(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object for each hypothesis.")
     ] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="PAGE", help="Also write all of it as an HTML page.")
+    ] = None,
     breakdown: Annotated[
         bool,
         typer.Option("--breakdown", help="Add scores by kind and type of edit, and by length."),
@@ -108,7 +112,8 @@ def evaluate(
     """Score a system's output, or a model, against gold corrections."""
     from keras_gec.metrics import BLEU, ERRANT, GLEU, M2, METRICS, Detection, IMeasure, Metric
     from keras_gec.metrics.comparison import System, compare
-    from keras_gec.reports.scores import breakdown_tables, json_line, score_table
+    from keras_gec.reports.evaluation import evaluation_page
+    from keras_gec.reports.scores import breakdown_rows, json_line, score_table, text_table
     from keras_gec.reports.sentences import sentence_views
 
     if bool(hypothesis) == bool(model):
@@ -127,11 +132,13 @@ def evaluate(
     }
     if MetricName.ERRANT in (metric or ()):
         metrics[MetricName.ERRANT] = ERRANT(beta)
+    if report:
+        check_writable(report)
     corpus = _read_gold(gold, source, reference, tokenized)
     systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:
         corrector = decoding.load_model(model)
-        only_detects = set(metric or ()) == {MetricName.DETECTION} and not sentences
+        only_detects = set(metric or ()) == {MetricName.DETECTION} and not (sentences or report)
         answers = [] if only_detects else _correct(corrector, corpus, options)
         systems.append(System(model, answers, corrector))
 
@@ -143,12 +150,16 @@ def evaluate(
             comparisons.append(comparison)
             update(len(comparisons))
 
+    if report:
+        curve = _curve(corrector, corpus, options, metrics[MetricName.M2]) if model else []
+        with replacing(report) as path, path.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(evaluation_page(systems, comparisons, corpus, curve))
     if as_json:
         for number in range(len(systems)):
             print(json_line(number, comparisons, corpus, breakdown=breakdown, sentences=sentences))
         return
     parts = [*sentence_views(systems, comparisons, corpus)] if sentences else []
-    parts += breakdown_tables(systems, comparisons, corpus) if breakdown else []
+    parts += map(text_table, breakdown_rows(systems, comparisons, corpus)) if breakdown else []
     print(*parts, score_table(systems, comparisons), sep="\n\n")
 
 
@@ -190,3 +201,15 @@ def _correct(corrector: Correcting, gold: Corpus, options: decoding.DecodingOpti
             answers += corrector.correct(sources, tokenized=gold.tokenized, **options)
             update(len(answers))
     return answers
+
+
+def _curve(
+    corrector: Correcting, gold: Corpus, options: decoding.DecodingOptions, metric: Any
+) -> list[tuple[float, Any]]:
+    """M2's result at each threshold that drops an edit, in one pass."""
+    from keras_gec.metrics.thresholds import by_threshold
+
+    bold: decoding.DecodingOptions = {**options, "min_confidence": 0, "passes": 1}
+    found = corrector.edits(gold.sources, tokenized=gold.tokenized, **bold)
+    results = by_threshold(found, gold, metric).items()
+    return list({own.proposed: (at, own) for at, own in results if own.proposed}.values())

@@ -49,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command line, by default the process's own, and returns its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 in any locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = 0
     try:
         with showing_messages():
             status = _run(list(sys.argv[1:] if arguments is None else arguments) or ["--help"])
@@ -59,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader has all it wants. Python would complain of the pipe again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return status
     except InputError as error:
         message = str(error)
     except typer.TyperException as error:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from keras_gec.documents.markdown import Prose
 from keras_gec.documents.pieces import Piece
 from keras_gec.text.edit import Edit, apply_edits
 
@@ -30,9 +31,15 @@ def correct_pieces(
 ) -> Iterator[Correction]:
     """Yields each piece's correction, reading no more than a batch ahead."""
     for batch in _batches(pieces, batch_characters):
-        found = iter(find_edits([piece.text for piece in batch if piece.is_prose]))
-        for piece in batch:
-            yield Correction(piece, next(found) if piece.is_prose else [])
+        views = [
+            Prose(piece.text, piece.line == 1) if piece.is_markdown and piece.is_prose else None
+            for piece in batch
+        ]
+        pairs = list(zip(batch, views, strict=True))
+        found = iter(find_edits([(view or piece).text for piece, view in pairs if piece.is_prose]))
+        for piece, view in pairs:
+            edits = next(found) if piece.is_prose else []
+            yield Correction(piece, view.in_file(edits) if view else edits)
 
 
 def _batches(pieces: Iterable[Piece], characters: int) -> Iterator[list[Piece]]:

@@ -1,17 +1,21 @@
 """Reading a file in pieces that are small enough to correct, and that add up to its bytes."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
 from keras_gec.errors import InputError
-from keras_gec.files import decode
 from keras_gec.text.interface import MAX_TEXT_BYTES
 
 PIECE_CHARACTERS = 32_000
 _BOM = "\ufeff"
 _FENCE = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}+(?!.*`)|~{3,})")
+# Markdown's other blocks that may hold a blank line, and what closes each.
+_RAW = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
+# What `surrogateescape` makes of a byte that is no text. Only UTF-16 and binary files have NUL.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Piece:
         before: The byte-order mark, if the piece starts with one.
         after: The line end, where it is not part of `text`.
         is_prose: False for the rest of a fenced block that began in an earlier piece.
+        is_markdown: Whether a corrector sees only the prose in `text`.
     """
 
     file: str
@@ -33,50 +38,80 @@ class Piece:
     before: str = ""
     after: str = ""
     is_prose: bool = True
+    is_markdown: bool = False
 
     def around(self, text: str) -> str:
         """Returns the piece as the file has it, with `text` in place of its own."""
         return self.before + text + self.after
 
 
-def each_line(stream: BinaryIO, file: str) -> Iterator[Piece]:
-    """Yields a piece for each line of a UTF-8 stream, as soon as the line is there."""
-    for number, raw in enumerate(iter(lambda: stream.readline(MAX_TEXT_BYTES + 1), b""), 1):
-        if len(raw) > MAX_TEXT_BYTES:
-            raise InputError(
-                f"{file}:{number}: the line is over the limit of {MAX_TEXT_BYTES >> 20} MiB; "
-                "break it into paragraphs"
-            )
-        line = decode(raw, file, number)
-        before = _BOM if number == 1 and line.startswith(_BOM) else ""
-        text = line.rstrip("\r\n")
-        yield Piece(file, number, text[len(before) :], before, line[len(text) :])
+def each_line(stream: BinaryIO, file: str, encoding: str = "utf-8") -> Iterator[Piece]:
+    """Yields a piece for each line of a stream, as soon as the line is there."""
+    reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="\n")
+    advice = "save the file as UTF-8, or name its encoding with correct's --encoding"
+    try:
+        for number, line in enumerate(iter(lambda: reader.readline(MAX_TEXT_BYTES + 1), ""), 1):
+            if bad := _NOT_TEXT.search(line):
+                byte = f"0x{ord(bad[0]) & 255:02x}"
+                raise InputError(
+                    f"{file}:{number}: byte {byte} is not {encoding.upper()} text; {advice}"
+                )
+            if len(line.encode()) > MAX_TEXT_BYTES:
+                raise InputError(
+                    f"{file}:{number}: the line is over the limit of {MAX_TEXT_BYTES >> 20} MiB; "
+                    "break it into paragraphs"
+                )
+            before = _BOM if number == 1 and line.startswith(_BOM) else ""
+            text = line.rstrip("\r\n")
+            yield Piece(file, number, text[len(before) :], before, line[len(text) :])
+    except UnicodeError:
+        raise InputError(f"{file}: is not {encoding.upper()} text; {advice}") from None
+    finally:
+        if not reader.closed:
+            reader.detach()
 
 
-def paragraphs(stream: BinaryIO, file: str, size: int = PIECE_CHARACTERS) -> Iterator[Piece]:
+def paragraphs(
+    stream: BinaryIO,
+    file: str,
+    size: int = PIECE_CHARACTERS,
+    *,
+    encoding: str = "utf-8",
+    markdown: bool = False,
+) -> Iterator[Piece]:
     """Yields pieces that end at the first paragraph break after `size` characters.
 
     Where there is none within four times that, a piece ends at a line's end.
     """
     held: list[Piece] = []
     length, is_prose = 0, True
-    fence = ""  # The marks that opened the fenced block that we are in.
-    for line in each_line(stream, file):
-        at_break = length >= size and not held[-1].text.strip()
-        can_end = not fence and (at_break or not is_prose)
+    closing = ""  # What ends the block of code that we are in.
+    for line in each_line(stream, file, encoding):
+        # An indented line may go on with a list, and would read as code at a piece's start.
+        goes_on = markdown and line.text[:1].isspace()
+        at_break = length >= size and not held[-1].text.strip() and not goes_on
+        can_end = not closing and (at_break or not is_prose)
         if held and (can_end or length + len(line.text) > 4 * size):
-            yield _joined(held, is_prose)
-            held, length, is_prose = [], 0, not fence
+            yield _joined(held, is_prose, markdown)
+            held, length, is_prose = [], 0, not closing
         held.append(line)
         length += len(line.text) + len(line.after)
-        if not fence:
-            fence = opening[1] if (opening := _FENCE.match(line.text)) else ""
-        elif (marks := line.text.strip(" \t>")).startswith(fence) and not marks.strip(fence):
-            fence = ""
+        closing = _closing_after(line.text, closing, markdown)
     if held:
-        yield _joined(held, is_prose)
+        yield _joined(held, is_prose, markdown)
 
 
-def _joined(lines: list[Piece], is_prose: bool) -> Piece:
+def _closing_after(line: str, closing: str, markdown: bool) -> str:
+    if closing[:1] in ("`", "~"):
+        marks = line.strip(" \t>")
+        return "" if marks.startswith(closing) and not marks.strip(closing) else closing
+    if not closing and (fence := _FENCE.match(line)):
+        return fence[1]
+    if not closing and markdown and (start := line.lstrip()[:7].lower()).startswith("<"):
+        closing = next((end for opening, end in _RAW.items() if start.startswith(opening)), "")
+    return "" if closing and closing in line.lower() else closing
+
+
+def _joined(lines: list[Piece], is_prose: bool, markdown: bool) -> Piece:
     text = "".join(line.text + line.after for line in lines)
-    return Piece(lines[0].file, lines[0].line, text, lines[0].before, is_prose=is_prose)
+    return Piece(lines[0].file, lines[0].line, text, lines[0].before, "", is_prose, markdown)

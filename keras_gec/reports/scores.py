@@ -12,6 +12,8 @@ from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.errant import ERRANT, ERRANTResult
 from keras_gec.metrics.m2 import M2, Counts, M2Result
 
+# A table's cells, with its header first.
+Rows = list[list[str]]
 _UNCHANGED = "doing nothing"
 _M2_PARTS = {
     "precision": ".2f",
@@ -24,6 +26,11 @@ _M2_PARTS = {
 
 def score_table(systems: Sequence[System], comparisons: Sequence[Comparison]) -> str:
     """A column for doing nothing and one for each system, followed by the signatures."""
+    signatures = (own.unchanged.signature for own in comparisons)
+    return "\n".join([text_table(score_rows(systems, comparisons)), "", *signatures])
+
+
+def score_rows(systems: Sequence[System], comparisons: Sequence[Comparison]) -> Rows:
     rows = [["", _UNCHANGED, *(system.name for system in systems)]]
     for comparison in comparisons:
         results = [comparison.unchanged, *comparison.results]
@@ -39,33 +46,33 @@ def score_table(systems: Sequence[System], comparisons: Sequence[Comparison]) ->
                 rows.append([f"  {part}", *(format(getattr(own, part), form) for own in results)])
         if any(result.inexact for result in results):
             rows.append(["  inexact sentences", *(str(result.inexact) for result in results)])
-    return "\n".join([_table(rows), "", *(own.unchanged.signature for own in comparisons)])
+    return rows
 
 
-def breakdown_tables(
+def breakdown_rows(
     systems: Sequence[System], comparisons: Sequence[Comparison], gold: Corpus
-) -> Iterator[str]:
+) -> Iterator[Rows]:
     """For each system, M2's counts by kind and type of edit, and every score by length."""
     for number, system in enumerate(systems):
         for comparison in comparisons:
             metric, result = comparison.metric, comparison.results[number]
             if isinstance(metric, ERRANT) and isinstance(result, ERRANTResult):
-                yield _counts_table(f"{system.name} by type", result.by_type, metric)
+                yield _counts_rows(f"{system.name} by type", result.by_type, metric)
             if not (isinstance(metric, M2) and isinstance(result, M2Result)):
                 continue
-            yield _counts_table(f"{system.name} by kind", by_kind(result), metric)
+            yield _counts_rows(f"{system.name} by kind", by_kind(result), metric)
             if gold.annotations:
                 rows = [[f"{system.name} by type", "recall", "correct", "gold"]]
                 for name, counts in by_type(result).items():
                     rows.append(
                         [name, f"{counts.recall:.2f}", f"{counts.correct}", f"{counts.gold}"]
                     )
-                yield _table(rows)
+                yield rows
         bands = [by_length(own.metric, own.results[number], gold) for own in comparisons]
         rows = [[f"{system.name} by length", "sentences", *(c.metric.label for c in comparisons)]]
         for name, band in bands[0].items():
             rows.append([name, str(band.sentences), *(f"{own[name].score:.2f}" for own in bands)])
-        yield _table(rows)
+        yield rows
 
 
 def json_line(
@@ -103,15 +110,15 @@ def json_line(
     return json.dumps(line, ensure_ascii=False, default=asdict)
 
 
-def _counts_table(title: str, groups: dict[str, Counts], metric: M2 | ERRANT) -> str:
+def _counts_rows(title: str, groups: dict[str, Counts], metric: M2 | ERRANT) -> Rows:
     rows = [[title, *_M2_PARTS, metric.label]]
     for name, counts in groups.items():
         parts = (format(getattr(counts, part), form) for part, form in _M2_PARTS.items())
         rows.append([name, *parts, f"{counts.f(metric.beta):.2f}"])
-    return _table(rows)
+    return rows
 
 
-def _table(rows: list[list[str]]) -> str:
+def text_table(rows: Rows) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ([name.ljust(first), *map(str.rjust, cells, widths)] for name, *cells in rows)
     return "\n".join("   ".join(line).rstrip() for line in lines)

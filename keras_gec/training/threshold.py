@@ -5,10 +5,8 @@ from typing import Any
 
 from keras_gec.data import Corpus
 from keras_gec.metrics import Metric
-from keras_gec.text.edit import apply_edits
+from keras_gec.metrics.thresholds import by_threshold
 from keras_gec.text.interface import Correcting
-
-_THRESHOLDS = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99)
 
 
 def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) -> None:
@@ -25,13 +23,7 @@ def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) 
 def _best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:
     """Returns the threshold that scores best. Of several, the middle one."""
     found = model.edits(gold.sources, tokenized=gold.tokenized)
-    scores = {}
-    for threshold in _THRESHOLDS:
-        answers = [
-            apply_edits(source, (edit for edit in edits if edit.confidence >= threshold))
-            for source, edits in zip(gold.sources, found, strict=True)
-        ]
-        scores[threshold] = metric.score(answers, gold).score
+    scores = {at: result.score for at, result in by_threshold(found, gold, metric).items()}
     best = max(scores.values())
     tied = [threshold for threshold, score in scores.items() if score == best]
     return tied[len(tied) // 2]

@@ -121,6 +121,12 @@ def test_a_late_failure_leaves_the_output_as_it_was(correct, model):
         (["--kind", "grammar"], "not a kind of edit"),
         (["--min-confidence", "80"], "--min-confidence"),
         (["--format", "pdf"], "--format"),
+        (["--encoding", "klingon"], "'klingon' is unknown"),
+        (["latin1", "--encoding", "utf-16"], "latin1: is not UTF-16"),
+        (["--in-place"], "not a stream"),
+        (["--in-place", "--check"], "only one of"),
+        (["--check", "--format", "json"], "does not go with"),
+        (["."], "has no file that ends in .md"),
     ],
 )
 def test_a_mistake_is_found_before_the_model_loads(correct, monkeypatch, arguments, message):
@@ -166,3 +172,57 @@ def test_without_a_model_each_paragraph_goes_to_the_preset_of_its_script(
     out, err = capsys.readouterr()
     assert out == text.format("en", "ar")
     assert "no preset reads Cyrillic" in err
+
+
+@pytest.fixture
+def folder(model):
+    texts = {"b.txt": "fine", "sub/a.MD": "`teh`\n\n🎈 teh, i", ".git/c.md": "teh", "d.py": "teh"}
+    for name, text in texts.items():
+        Path("docs", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("docs", name).write_text(text, encoding="utf-8")
+    return Path("docs")
+
+
+def test_check_lists_the_findings_in_a_folder_and_fails(folder, capsys):
+    assert main(["correct", "docs", "docs/sub/a.MD", "--check"]) == 1
+    assert capsys.readouterr().out.splitlines() == [
+        'docs/sub/a.MD:3:3: "teh" -> "the" (spelling)',
+        'docs/sub/a.MD:3:8: "i" -> "I" (case)',
+    ]
+    assert main(["correct", "docs/b.txt", "--check"]) == 0
+
+
+def test_in_place_replaces_only_the_files_that_change_and_keeps_their_mode(folder):
+    (folder / "sub/a.MD").chmod(0o640)
+    untouched = (folder / "b.txt").stat().st_ino
+    assert main(["correct", "docs", "--in-place"]) == 0
+    assert (folder / "sub/a.MD").read_text(encoding="utf-8") == "`teh`\n\n🎈 the, I"
+    assert (folder / "sub/a.MD").stat().st_mode & 0o777 == 0o640
+    assert ((folder / "b.txt").stat().st_ino, (folder / "d.py").read_text()) == (untouched, "teh")
+
+
+def test_in_place_spares_a_file_that_its_writer_has_just_saved(correct, model, monkeypatch):
+    Path("a").write_text("teh")
+    find = model._find_edits
+    monkeypatch.setattr(model, "_find_edits", lambda *given: os.utime("a", (1, 1)) or find(*given))
+    assert "changed while" in correct("a", "--in-place", status=2)
+    assert Path("a").read_text() == "teh"
+
+
+@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-be", "utf-8-sig"])
+@pytest.mark.parametrize("way", [["--in-place"], ["-o", "a"], ["--lines", "-o", "a"]])
+def test_a_file_keeps_its_encoding(model, encoding, way):
+    Path("a").write_bytes("ذهبت teh\r\nteh".encode(encoding))
+    assert main(["correct", "a", "-m", "rules", "--encoding", encoding, *way]) == 0
+    assert Path("a").read_bytes() == "ذهبت the\r\nthe".encode(encoding)
+
+
+def test_a_diff_in_a_terminal_colours_words_and_disarms_control_characters(tmp_path):
+    (tmp_path / "a").write_text("fine\nteh \x1b[2J cat\n")
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-c", WITH_RULES, tmp_path / "a", "--format", "diff"]
+    subprocess.run(command, cwd=Path(__file__).parents[2], stdout=terminal, env={}, check=True)
+    shown = os.read(screen, 1000).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert shown.endswith("a:2:\x1b[0m \x1b[31;9mteh\x1b[0m\x1b[32;1mthe\x1b[0m \\x1b[2J cat\r\n")

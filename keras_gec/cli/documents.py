@@ -1,0 +1,125 @@
+"""The files that `correct` reads, and writing them back."""
+
+import codecs
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+
+from keras_gec.documents.correction import Correction
+from keras_gec.documents.pieces import Piece, each_line, paragraphs
+from keras_gec.errors import InputError
+from keras_gec.files import check_writable, open_input, replacing
+
+STDIN = Path("-")
+_MARKDOWN = (".md", ".markdown")
+_SUFFIXES = (*_MARKDOWN, ".txt")
+_IN_MEMORY = 2**20
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Files, and how to read them.
+
+    Attributes:
+        files: Each of them once.
+        encoding: That of them all.
+        by_line: Whether each line is a plain text of its own.
+        markdown: Whether all are Markdown, whatever their names.
+    """
+
+    files: list[Path]
+    encoding: str
+    by_line: bool
+    markdown: bool
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+        except LookupError:
+            raise InputError(
+                f"--encoding: {self.encoding!r} is unknown; try utf-8, cp1252, cp1256 or utf-16"
+            ) from None
+
+    def pieces(self) -> Iterator[Piece]:
+        for file in self.files:
+            name = "<stdin>" if file == STDIN else str(file)
+            with nullcontext(sys.stdin.buffer) if file == STDIN else open_input(file) as stream:
+                if self.by_line:
+                    yield from each_line(stream, name, self.encoding)
+                else:
+                    markdown = self.markdown or file.suffix.lower() in _MARKDOWN
+                    yield from paragraphs(stream, name, encoding=self.encoding, markdown=markdown)
+
+    def check(self) -> int | None:
+        """Finds bad input before a model loads. Returns the count of characters, if known."""
+        stored = [file for file in self.files if not _is_stream(file)]
+        pieces = replace(self, files=stored, by_line=True).pieces()
+        total = sum(len(piece.text) + len(piece.after) for piece in pieces)
+        return total if stored == self.files else None
+
+    def writable(self, corrections: Iterable[Correction]) -> Iterator[Correction]:
+        """Without the edits that the encoding has no bytes for."""
+        for correction in corrections:
+            edits = [
+                edit
+                for edit in correction.edits
+                if edit.replacement.encode(self.encoding, "replace").decode(self.encoding)
+                == edit.replacement
+            ]
+            yield replace(correction, edits=edits)
+
+    def stamps(self) -> dict[str, int]:
+        """When each file was last changed. Raises `InputError` unless all can be replaced."""
+        for file in self.files:
+            if _is_stream(file):
+                raise InputError("--in-place needs files or folders, not a stream")
+            check_writable(file)
+        return {str(file): file.stat().st_mtime_ns for file in self.files}
+
+    def rewrite(self, corrections: Iterable[Correction], stamps: dict[str, int]) -> int:
+        """Replaces each file that has an edit, whole or not at all. Returns how many."""
+        changed = 0
+        for file, own in groupby(corrections, lambda correction: correction.piece.file):
+            encoder, edited = codecs.getincrementalencoder(self.encoding)(), False
+            with SpooledTemporaryFile(_IN_MEMORY) as held:
+                for correction in own:
+                    held.write(encoder.encode(correction.piece.around(correction.corrected)))
+                    edited |= bool(correction.edits)
+                if not edited:
+                    continue
+                if Path(file).stat().st_mtime_ns != stamps[file]:
+                    raise InputError(f"{file}: changed while it was being corrected; run again")
+                held.seek(0)
+                with replacing(file) as temporary, temporary.open("wb") as stream:
+                    shutil.copyfileobj(held, stream)
+            changed += 1
+        return changed
+
+
+def files_in(paths: list[Path]) -> list[Path]:
+    """The files that `paths` name, with the documents in each folder, or standard input."""
+    found: dict[Path, Path] = {}
+    for path in paths or [STDIN]:
+        files = list(_documents(path)) if path != STDIN and path.is_dir() else [path]
+        if not files:
+            raise InputError(f"{path}: has no file that ends in {', '.join(_SUFFIXES)}")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def _documents(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        files = (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        yield from (file for file in files if file.suffix.lower() in _SUFFIXES and file.is_file())
+
+
+def _is_stream(file: Path) -> bool:
+    return file == STDIN or file.is_fifo() or file.is_char_device()

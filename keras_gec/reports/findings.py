@@ -1,0 +1,54 @@
+"""Corrections for a person to read, line by line."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from keras_gec.documents.correction import Correction
+from keras_gec.text.edit import Edit
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+_NAME, _OLD, _NEW = "\x1b[2m{}\x1b[0m", "\x1b[31;9m{}\x1b[0m", "\x1b[32;1m{}\x1b[0m"
+
+
+def as_findings(corrections: Iterable[Correction]) -> Iterator[str]:
+    """Yields `file:line:column: "old" -> "new" (kind)` for each edit. Both count from 1."""
+    for correction in corrections:
+        for line, start, edit in _placed(correction):
+            old, new = (
+                json.dumps(text, ensure_ascii=False) for text in (edit.original, edit.replacement)
+            )
+            place = f"{correction.piece.file}:{line}:{edit.start - start + 1}"
+            yield _harmless(f"{place}: {old} -> {new} ({edit.kind})") + "\n"
+
+
+def as_coloured(corrections: Iterable[Correction]) -> Iterator[str]:
+    """Yields each changed line for a terminal, with its old words in red and its new in green."""
+    for correction in corrections:
+        text = correction.piece.text
+        for (line, position), own in groupby(_placed(correction), lambda found: found[:2]):
+            parts = [_NAME.format(_harmless(f"{correction.piece.file}:{line}:")), " "]
+            for *_, edit in own:
+                parts.append(_harmless(text[position : edit.start]))
+                sides = (_OLD, edit.original), (_NEW, edit.replacement)
+                parts += [style.format(_harmless(side)) for style, side in sides if side]
+                position = edit.end
+            end = text.find("\n", position)
+            yield "".join(
+                [*parts, _harmless(text[position : end if end >= 0 else None].rstrip()), "\n"]
+            )
+
+
+def _placed(correction: Correction) -> Iterator[tuple[int, int, Edit]]:
+    """Yields each edit after the number of its line, and where that line starts."""
+    text, line, start, position = correction.piece.text, correction.piece.line, 0, 0
+    for edit in correction.edits:
+        line += text.count("\n", position, edit.start)
+        start, position = max(start, text.rfind("\n", position, edit.start) + 1), edit.start
+        yield line, start, edit
+
+
+def _harmless(text: str) -> str:
+    """A terminal would obey the control characters in a file."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)

@@ -1,0 +1,123 @@
+import io
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from keras_gec import Edit
+from keras_gec.documents.correction import correct_pieces
+from keras_gec.documents.markdown import Prose
+from keras_gec.documents.pieces import paragraphs
+from tests.text.rules import Rules
+
+# `teh` must stay, and `TEH` stands for one that must be mended.
+DOCUMENT = """---
+title: teh
+
+more: teh
+---
+# TEH heading ##
+
+TEH **TEH bold** and _TEH_ `teh` ``a ` teh`` [TEH link](a/(teh) "teh title") ![TEH](teh.png)
+[TEH text][teh] [teh] [teh][] <https://teh.org> <b title="teh">TEH</b> <code>teh</code> $teh + 1$
+[^teh] `over teh
+two teh` lines <!-- teh --> TEH.
+
+> TEH quote
+> - TEH item
+>
+>       teh code
+
+1. TEH
+
+   TEH again
+
+| TEH | b |
+|---|---|
+| TEH cell | TEH `teh` |
+
+    teh code
+
+~~~
+teh
+
+teh
+~~~
+
+<!--
+teh
+
+teh
+-->
+
+<div>
+teh
+</div>
+
+Setext TEH
+===
+
+[teh]: teh.html "teh"
+"""
+
+
+def corrected(text, find=None, size=32_000):
+    pieces = paragraphs(io.BytesIO(text.encode()), "a.md", size, markdown=True)
+    found = correct_pieces(pieces, find or Rules().edits)
+    return "".join(one.piece.around(one.corrected) for one in found)
+
+
+@pytest.mark.parametrize("size", [32_000, 100])
+@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_only_the_prose_changes(mark, end, size):
+    text = mark + DOCUMENT.replace("\n", end)
+    assert corrected(text.replace("TEH", "teh"), size=size) == text.replace("TEH", "the")
+
+
+def test_a_model_reads_each_block_as_a_paragraph_without_its_markup():
+    text = "# A\n- **Bold** [link](x)\n  and `code`\n- snake_case\n"
+    assert Prose(text).text == "A\n\nBold link\nand `code`\n\nsnake_case\n\n"
+
+
+def test_a_fragment_gets_no_capital_and_a_comma_goes_outside_the_markup():
+    assert corrected("- i go\n\ni go **now** but late") == "- i go\n\nI go **now**, but late"
+
+
+def skeleton(text):
+    tokens = MarkdownIt().enable("table").parse(text)
+    return [
+        (one.type, one.attrs, one.content if "code" in one.type or "html" in one.type else "")
+        for token in tokens
+        for one in (token, *(token.children or ()))
+        if one.type != "text"
+    ]
+
+
+PARTS = [
+    "a",
+    "b c",
+    " ",
+    " ",
+    ", ",
+    "\n",
+    "\n\n",
+    "- ",
+    "> ",
+    "# ",
+    "1. ",
+    "**",
+    "_",
+    "`",
+    "[a](b)",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join), st.sampled_from(["", "x", "x,"]))
+def test_no_edit_changes_the_structure(text, new):
+    def find(texts):
+        return [[Edit(*m.span(), m[0], new) for m in re.finditer("[ab]", one)] for one in texts]
+
+    assert skeleton(corrected(text, find)) == skeleton(text)
