@@ -119,9 +119,12 @@ def evaluate(
     if bool(hypothesis) == bool(model):
         raise InputError("give either --hypothesis or --model")
     options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
-    if not model and (min_confidence is not None or protect or kinds or passes or beam_size > 1):
+    only_detects = set(metric or ()) == {MetricName.DETECTION} and not (sentences or report)
+    decodes = min_confidence is not None or protect or kinds or passes or beam_size > 1
+    if decodes and (only_detects or not model):
         raise InputError(
-            "--min-confidence, --protect, --kind, --passes and --beam-size need --model"
+            "--min-confidence, --protect, --kind, --passes and --beam-size need --model, "
+            "and a metric of corrections"
         )
     metrics: dict[MetricName, Metric] = {
         MetricName.M2: M2(beta, max_unchanged_words, ignore_whitespace_casing),
@@ -138,7 +141,6 @@ def evaluate(
     systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:
         corrector = decoding.load_model(model)
-        only_detects = set(metric or ()) == {MetricName.DETECTION} and not (sentences or report)
         answers = [] if only_detects else _correct(corrector, corpus, options)
         systems.append(System(model, answers, corrector))
 
@@ -211,5 +213,5 @@ def _curve(
 
     bold: decoding.DecodingOptions = {**options, "min_confidence": 0, "passes": 1}
     found = corrector.edits(gold.sources, tokenized=gold.tokenized, **bold)
-    results = by_threshold(found, gold, metric).items()
+    results = by_threshold(gold.sources, found, gold, metric).items()
     return list({own.proposed: (at, own) for at, own in results if own.proposed}.values())

@@ -83,3 +83,11 @@ def find(keys: tf.Tensor, queries: tf.Tensor) -> tf.Tensor:
     index = tf.searchsorted(keys, queries)
     present = tf.searchsorted(keys, queries, side="right") > index
     return tf.where(present, index, -1)
+
+
+def growing(dtype: tf.DType, *row_shape: int) -> tf.TensorArray:
+    """An array that collects any number of rows at each index from 1, for `concat`."""
+    array = tf.TensorArray(
+        dtype, size=1, dynamic_size=True, infer_shape=False, element_shape=(None, *row_shape)
+    )
+    return array.write(0, tf.zeros((0, *row_shape), dtype))

@@ -66,7 +66,11 @@ class Confusions:
     def _promising(self, text: str) -> list[Candidate]:
         """Those that would gain most if the word after them became certain."""
         words = list(_WORD.finditer(text))
-        options = [(i, one) for i, word in enumerate(words) for one in self._instead(word[0])]
+        options = [
+            (i, one)
+            for i, word in enumerate(words)
+            for one in self._instead(word[0], not i or words[i - 1][0] in ".?!")
+        ]
         if not options:
             return []
         following = [*(word[0] for word in words[1:]), "."]
@@ -85,13 +89,13 @@ class Confusions:
             for i, new in best
         ]
 
-    def _instead(self, word: str) -> Iterator[str]:
-        """With the word's space and capital. Only a word after a space is deleted."""
+    def _instead(self, word: str, opens: bool) -> Iterator[str]:
+        """With the word's space, and its capital if it `opens` a sentence. That one stays."""
         bare = word.lstrip()
         space = word[: len(word) - len(bare)]
-        if bare and (bare.islower() or (not space and bare.istitle())):
+        if bare and (bare.islower() or (opens and bare.istitle())):
             for other in self._others.get(bare.lower(), ()):
                 if other:
                     yield space + (other if bare.islower() else other.capitalize())
-                elif space:
+                elif not opens:
                     yield ""

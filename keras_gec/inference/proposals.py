@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from keras_gec.inference import arrays
-from keras_gec.inference.segments import growing
 
 # The probability of a proposal that no threshold may accept.
 NEVER = -1.0
@@ -31,10 +30,6 @@ class Proposals(NamedTuple):
 
     def take(self, indices: tf.Tensor) -> "Proposals":
         return Proposals(*(tf.gather(field, indices) for field in self))
-
-    def at(self, offsets: tf.Tensor) -> "Proposals":
-        """With each position replaced by its entry in `offsets`."""
-        return self._replace(start=tf.gather(offsets, self.start), end=tf.gather(offsets, self.end))
 
     def in_order(self) -> "Proposals":
         """Sorted by position. Insertions keep their order, before a replacement at their place."""
@@ -81,7 +76,7 @@ def collect(run: Batch, widths: tf.Tensor, room: tf.Tensor | int, dtypes: Any) -
     *_, found = tf.while_loop(
         lambda done, *_: done < tf.size(order),
         run_batch,
-        (0, 1, [growing(dtype) for dtype in tf.nest.flatten(dtypes)]),
+        (0, 1, [arrays.growing(dtype) for dtype in tf.nest.flatten(dtypes)]),
         # One batch at a time, which bounds the memory.
         parallel_iterations=1,
     )

@@ -20,11 +20,13 @@ class Step(NamedTuple):
         probabilities: Of the output that follows each, `(batch, width, choices)`.
         after: Takes a count from 1 to `width`. Returns the state after so many of them.
         ends: Takes outputs that follow them. Says which would end their answer.
+        attention: If it attends, returns its weights, `(batch, width, positions)`.
     """
 
     probabilities: tf.Tensor
     after: Callable[[tf.Tensor], Any]
     ends: Callable[[tf.Tensor], tf.Tensor] = lambda outputs: outputs == EDGE
+    attention: Callable[[], tf.Tensor] | None = None
 
 
 class Decoder(NamedTuple):

@@ -57,21 +57,15 @@ def cut(
         return tf.gather(stop, rest), tf.gather(end, rest), count + 1, spans
 
     *_, spans = tf.while_loop(
-        lambda start, *_: tf.size(start) > 0, cut_once, (starts, ends, 1, growing(tf.int32, 2))
+        lambda start, *_: tf.size(start) > 0,
+        cut_once,
+        (starts, ends, 1, arrays.growing(tf.int32, 2)),
     )
     start, end = tf.unstack(spans.concat(), 2, axis=1)
     paragraph = tf.searchsorted(edges, start)
     first = tf.maximum(start - context, tf.gather(edges, paragraph - 1))
     last = tf.minimum(end + context, tf.gather(edges, paragraph) + 1)
     return Segments(first, start, end, last)
-
-
-def growing(dtype: tf.DType, *row_shape: int) -> tf.TensorArray:
-    """An array that collects any number of rows at each index from 1, for `concat`."""
-    array = tf.TensorArray(
-        dtype, size=1, dynamic_size=True, infer_shape=False, element_shape=(None, *row_shape)
-    )
-    return array.write(0, tf.zeros((0, *row_shape), dtype))
 
 
 def _merit_of_cutting(view: View, length: int) -> tf.Tensor:

@@ -46,7 +46,8 @@ class Sentences(NamedTuple):
         size = words.end - words.start
         short = words.is_word & (size <= tf.where(words.case == Case.LOWER, 1, 3))
         stop = (words.kind == Kind.SENTENCE_END) & ~arrays.previous(short)
-        opens = arrays.previous(stop) & words.spaced & (words.case != Case.LOWER)
+        caseless = tf.strings.regex_full_match(words.text, r"\p{Lo}.*")
+        opens = arrays.previous(stop) & words.spaced & ((words.case != Case.LOWER) | caseless)
         breaks = tf.gather(words.start, arrays.where(opens))
         spans = cut(view, length, _CONTEXT, wanted, breaks)
         first, start, end, last = (tf.searchsorted(words.start, field) for field in spans)

@@ -90,7 +90,10 @@ class TagReader:
         case_probability = tf.reduce_max(cases[:, SAME_CASE + 1 :], 1)
         new_case = self._beats_keeping(case_probability, cases)
         text = recased(tf.where(changed, text, word.lower), tf.where(new_case, case, word.case))
-        text = tf.where(swapped, after.text + " " + word.text, text)
+        text = word.as_written(text)
+        text = tf.where(
+            swapped, after.as_written(after.text) + " " + word.as_written(word.text), text
+        )
 
         # A deleted word takes a space with it, and a mark that parted two words leaves one.
         takes_next = deleted & after.spaced & (word.is_word | word.spaced)
@@ -99,10 +102,10 @@ class TagReader:
         text = tf.where(deleted, tf.where(parts, " ", ""), text)
         start = tf.where(takes_last, before.end, word.start)
         end = tf.where(swapped, after.end, tf.where(takes_next, after.start, word.end))
-        made = (changed | new_case) & (text != word.text) & ~word.is_edge
+        made = (changed | new_case) & (text != word.as_written(word.text)) & ~word.is_edge
         made &= word.case != Case.MIXED
         probability = tf.where(changed, probability, case_probability)
-        return Proposals(start, end, word.as_written(text), probability).take(arrays.where(made))
+        return Proposals(start, end, text, probability).take(arrays.where(made))
 
     def _likeliest(
         self, word: Words, after: Words, choices: tf.Tensor

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from keras_gec.inference import arrays
 from keras_gec.inference.characters import SPACE, Kind, Tokens, kinds_of, text_at
+from keras_gec.inference.proposals import Proposals
 from keras_gec.inference.words import Words
 from keras_gec.text.characters import SEPARATOR
 
@@ -33,6 +34,22 @@ class View:
     def texts(self, codes: tf.Tensor) -> tf.Tensor:
         """The number of the text that each position is in, given the `codes` that it views."""
         return tf.maximum(text_at(codes, self.offsets[:-1]), 0)
+
+    def layout(self, codes: tf.Tensor) -> tf.Tensor:
+        """Whether each position is white space that is anything but one space in `codes`."""
+        single = (tf.gather(codes, self.offsets[:-1]) == SPACE) & (
+            self.offsets[1:] - self.offsets[:-1] == 1
+        )
+        return self.tokens.is_space & ~single
+
+    def placed(self, proposals: Proposals, codes: tf.Tensor) -> Proposals:
+        """Sorted proposals about the view, as ones about the `codes` that it views."""
+        start, end, replacement, _ = proposals
+        # A word that is deleted at a line's end takes the space before it, and leaves the break.
+        moves = (replacement == "") & (end - start > 1) & tf.gather(self.layout(codes), end - 1)
+        moves &= (tf.gather(self.codes, start - 1) == SPACE) & (arrays.previous(end) < start)
+        start, end = (tf.gather(self.offsets, at - tf.cast(moves, tf.int32)) for at in (start, end))
+        return proposals._replace(start=start, end=end)
 
     @cached_property
     def words(self) -> Words:

@@ -40,7 +40,10 @@ class CachedDecoder(keras.layers.Layer):
             raise ValueError(f"num_heads must divide the {width} features, not be {self.num_heads}")
 
         def dense(features: int | None, units: int, activation: str | None = None) -> Any:
-            layer = keras.layers.Dense(units, activation, dtype=self.dtype_policy)
+            small = keras.initializers.RandomNormal(stddev=0.03)
+            layer = keras.layers.Dense(
+                units, activation, kernel_initializer=small, dtype=self.dtype_policy
+            )
             layer.build((None, features))
             return layer
 

@@ -11,14 +11,17 @@ _THRESHOLDS = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 
 
 
 def by_threshold(
-    found: Sequence[Sequence[Edit]], gold: Corpus, metric: Metric[Any, ResultT]
+    texts: Sequence[str],
+    found: Sequence[Sequence[Edit]],
+    gold: Corpus,
+    metric: Metric[Any, ResultT],
 ) -> dict[float, ResultT]:
-    """The result of making only the surer of the edits that were `found` for each source."""
+    """The result of making only the surer of the edits that were `found` in `texts`."""
     return {
         threshold: metric.score(
             [
                 apply_edits(source, (edit for edit in edits if edit.confidence >= threshold))
-                for source, edits in zip(gold.sources, found, strict=True)
+                for source, edits in zip(texts, found, strict=True)
             ],
             gold,
         )

@@ -19,7 +19,6 @@ from keras_gec.models.features import CharacterFeatures
 from keras_gec.models.generating import GeneratingCorrector
 from keras_gec.models.networks import (
     ActionNetwork,
-    Decoded,
     GeneratingNetwork,
     one_step,
     previous_outputs,
@@ -53,10 +52,10 @@ class GlobalAttentionNetwork(GeneratingNetwork):
         keys = self.attender.keys(memory)
 
         def step(previous: Tensor, state: Any) -> Step:
-            outputs, _, state = self.attender.step(
+            outputs, weights, state = self.attender.step(
                 self.embedding(previous[:, 0]), state, memory, keys, mask
             )
-            return one_step(self.choice(outputs), state)
+            return one_step(self.choice(outputs), state, weights)
 
         return Decoder(self.attender.zero_state(ops.shape(memory)[0]), step)
 
@@ -91,17 +90,25 @@ class PointerNetwork(ActionNetwork):
 
     def decode(
         self, source: Any, previous: Tensor, pointer: Tensor, state: Any, seeds: Tensor | None
-    ) -> Decoded:
+    ) -> Step:
         memory, keys, mask, symbols = source
         read = ops.concatenate([self.embedding(previous), take_steps(memory, pointer)], -1)
         stack = self.attender.stack
         states = unrolled(stack.levels[0], read, state) if seeds is None else [stack(read)]
         outputs, weights = self.attender.attend_around(pointer, states[0], memory, keys, mask)
         outputs = self.dropout(outputs, seeds=seeds, training=seeds is not None)
-        nearby = take_steps(symbols[:, :, None], self.attender.window_positions(pointer))[..., 0]
+        window = self.attender.window_positions(pointer)
+        nearby = take_steps(symbols[:, :, None], window)[..., 0]
         mass = ops.expand_dims(ops.cast(weights, "float32"), -2)
-        copied = ops.matmul(mass, ops.one_hot(nearby, self.symbols, dtype="float32"))[..., 0, :]
-        return self.actions(outputs, copied), lambda count: [one[:, count - 1] for one in states]
+
+        def spread(ids: Tensor, count: Tensor) -> Tensor:
+            return ops.matmul(mass, ops.one_hot(ids, count, dtype="float32"))[..., 0, :]
+
+        return Step(
+            self.actions(outputs, spread(nearby, self.symbols)),
+            lambda count: [one[:, count - 1] for one in states],
+            attention=lambda: spread(window, ops.shape(symbols)[1]),
+        )
 
 
 @keras.saving.register_keras_serializable(package="keras_gec")

@@ -6,11 +6,12 @@ import keras
 from keras import ops
 
 from keras_gec.inference.proposals import Inputs
+from keras_gec.inference.search import Step
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import GatedConvolution, PointerAttention, SequenceDropout
 from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.generating import GeneratingCorrector
-from keras_gec.models.networks import ActionNetwork, Decoded
+from keras_gec.models.networks import ActionNetwork
 from keras_gec.models.settings import ConvSettings
 
 
@@ -41,7 +42,7 @@ class ConvNetwork(ActionNetwork):
 
     def decode(
         self, source: Any, previous: Tensor, pointer: Tensor, state: Any, seeds: Tensor | None
-    ) -> Decoded:
+    ) -> Step:
         memory, mask, symbols = source
         outputs, reads = self.embedding(previous) + take_steps(memory, pointer), []
         for layer, attention, before in zip(self.decoders, self.attentions, state, strict=True):
@@ -51,7 +52,11 @@ class ConvNetwork(ActionNetwork):
             reads.append(read)
         outputs = self.dropout(self.output_norm(outputs), seeds, training=seeds is not None)
         actions = self.actions(outputs, ops.matmul(ops.cast(weights, "float32"), symbols))
-        return actions, lambda count: [read[:, count : count + self.history] for read in reads]
+        return Step(
+            actions,
+            lambda count: [read[:, count : count + self.history] for read in reads],
+            attention=lambda: weights,
+        )
 
 
 @keras.saving.register_keras_serializable(package="keras_gec")

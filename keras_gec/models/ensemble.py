@@ -50,6 +50,7 @@ class Ensemble(Composite):
         cast = Proposals.joined(
             *(self._by(member, draft.anew(), theirs).proposals() for member in self.members)
         )
+        cast = _marks_apart(cast, draft.codes)
         ballots, ballot = tf.raw_ops.UniqueV2(x=_ballots(cast, draft.codes), axis=[0])
         count = tf.shape(ballots)[0]
         votes = tf.math.unsorted_segment_sum(tf.ones_like(cast.probability), ballot, count)
@@ -68,6 +69,17 @@ class Ensemble(Composite):
 
     def _own_config(self) -> dict[str, Any]:
         return {**super()._own_config(), "votes": self._votes}
+
+
+def _marks_apart(edits: Proposals, codes: tf.Tensor) -> Proposals:
+    """A mark that is added after a mended word gets a vote of its own."""
+    pattern = r"^(.*[\pL\pM\pN])(\pP+)$"
+    both = tf.strings.regex_full_match(edits.replacement, pattern)
+    both &= tf.strings.regex_full_match(substrings(codes, edits.start, edits.end), r".*[\pL\pM\pN]")
+    word, mark = (tf.strings.regex_replace(edits.replacement, pattern, g) for g in (r"\1", r"\2"))
+    marks = edits._replace(start=edits.end, replacement=mark).take(arrays.where(both))
+    words = edits._replace(replacement=tf.where(both, word, edits.replacement))
+    return Proposals.joined(words, marks)
 
 
 def _ballots(edits: Proposals, codes: tf.Tensor) -> tf.Tensor:

@@ -13,6 +13,8 @@ from keras_gec.inference.actions import (
     proposals_by_row,
     proposals_from_actions,
 )
+from keras_gec.inference.attention import Attention, attention_of
+from keras_gec.inference.characters import SPACE
 from keras_gec.inference.draft import Draft
 from keras_gec.inference.gate import gate
 from keras_gec.inference.n_best import NBest, n_best, repeats
@@ -104,6 +106,14 @@ class GeneratingCorrector(CharacterCorrector):
         found = self._find_edits(strings, Decoding(0, passes=1, noise=noise, seed=seed))
         return list(map(apply_edits, strings, found))
 
+    def attention(self, text: str) -> Attention:
+        """Returns where the network looks as it writes its greedy answer, with no threshold.
+
+        The text, of up to 400 characters, is read as one segment.
+        """
+        self._check_trained()
+        return attention_of(self.network, self.vocabulary, text)
+
     def _grown_vocabulary(self, sources: Any, references: Any) -> Vocabulary:
         vocabulary = super()._grown_vocabulary(sources, references)
         if self.settings.tokens == "subwords":
@@ -129,8 +139,13 @@ class GeneratingCorrector(CharacterCorrector):
             actions = tf.cond(plain, lambda: self._greedy(inputs), best_of_beam)
             return proposals_from_actions(actions, inputs, first, self.vocabulary)
 
-        found = symbols.in_batches(propose, POSITIONS_IN_A_BATCH // search.widest, DTYPES)
+        found = symbols.in_batches(propose, self._room // search.widest, DTYPES)
         return symbols.in_view(found.in_order(), view)
+
+    @property
+    def _room(self) -> int:
+        """The positions in a batch, each of which may be copied as any symbol."""
+        return POSITIONS_IN_A_BATCH // max(self.vocabulary.symbol_count // 500, 1)
 
     def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
         return doubts_from_actions(self._greedy(inputs), inputs, first)
@@ -153,6 +168,11 @@ class GeneratingCorrector(CharacterCorrector):
         draft, size = Draft.of(texts), options.search.widest
         view, barred = self._read(draft.codes, options.words)
         symbols, owners = self._symbols(view, None), view.texts(draft.codes)
+        # The beam is not spent on answers that the gate would refuse.
+        fixed = tf.gather(barred, view.offsets[:-1])
+        beside = view.tokens.is_space & (arrays.previous(fixed) | arrays.following(fixed))
+        fixed |= beside | (view.layout(draft.codes) & (view.codes == SPACE))
+        symbols.features["fixed"] = tf.cast(tf.gather(fixed, symbols.bounds[1:] - 1), tf.int32)
 
         def search(inputs: Inputs, first: tf.Tensor) -> Any:
             start = tf.gather(symbols.bounds, first + inputs["span"][:, 0])
@@ -169,7 +189,7 @@ class GeneratingCorrector(CharacterCorrector):
 
         dtypes = tf.int32, tf.float32, tf.int32, tf.int32, DTYPES
         starts, scores, segments, ranks, proposals = symbols.in_batches(
-            search, POSITIONS_IN_A_BATCH // size, dtypes
+            search, self._room // size, dtypes
         )
         order = tf.argsort(starts)
         starts, scores = tf.gather(starts, order), tf.gather(tf.reshape(scores, [-1, size]), order)
@@ -177,7 +197,7 @@ class GeneratingCorrector(CharacterCorrector):
 
         def write(chosen: tf.Tensor) -> tf.Tensor:
             own = proposals.take(arrays.where(ranks == tf.gather(chosen, segments))).in_order()
-            placed = symbols.in_view(own, view).at(view.offsets)
+            placed = view.placed(symbols.in_view(own, view), draft.codes)
             return gate(draft, placed, barred, options.thresholds).texts()
 
         return n_best(scores, tf.gather(owners, starts), options.search.sizes, write)

@@ -53,9 +53,7 @@ class LanguageModelCorrector(ProposingCorrector):
         **kwargs: Any,
     ) -> None:
         check_range("margin", margin, Real, 0, 100)
-        if any(isinstance(words, str) for words in confusions or ()):
-            raise InputError('confusions are sets of words, as in [["then", "than"], ["a", "an"]]')
-        sets = confusions and [check_strings("confusions", words) for words in confusions]
+        sets = None if confusions is None else list(map(_checked, confusions))
         super().__init__(**kwargs)
         self._own = {"confusions": sets, "margin": float(margin)}
         self._judge = LanguageModel(language_model)
@@ -99,3 +97,10 @@ class LanguageModelCorrector(ProposingCorrector):
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "language_model": self._judge.name, **self._own}
+
+
+def _checked(words: Sequence[str]) -> list[str]:
+    listed = check_strings("confusions", words)
+    if isinstance(words, str) or any(word != word.lower() for word in listed):
+        raise InputError('confusions are sets of lower-case words, as in [["then", "than"], ...]')
+    return listed

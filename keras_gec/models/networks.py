@@ -1,7 +1,6 @@
 """What the networks of generators share."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 import keras
 from keras import ops
@@ -14,9 +13,6 @@ from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.features import CharacterFeatures
 from keras_gec.models.settings import GeneratorSettings
 from keras_gec.training.character_examples import INPUTS
-
-# The probabilities of actions, and a function from a count of steps to the state after them.
-Decoded: TypeAlias = tuple[Tensor, Callable[[Tensor], Any]]
 
 
 class GeneratingNetwork(keras.Model):
@@ -40,16 +36,17 @@ def previous_outputs(inputs: Inputs) -> Tensor:
     return ops.pad(inputs["targets"], [[0, 0], [1, 0]])[:, :-1]
 
 
-def one_step(probabilities: Tensor, state: Any) -> Step:
+def one_step(probabilities: Tensor, state: Any, weights: Tensor | None = None) -> Step:
     """The `Step` of a decoder that reads one output at a time."""
-    return Step(probabilities[:, None], lambda count: state)
+    attention = None if weights is None else lambda: weights[:, None]
+    return Step(probabilities[:, None], lambda count: state, attention=attention)
 
 
 class ActionNetwork(GeneratingNetwork):
     """Writes or copies a symbol, and decides whether a pointer into the source then advances.
 
     A subclass implements `encode`, `zero_state` and `decode`. The rest of the source, copied, is
-    its draft.
+    its draft. Where the input `fixed` is given and not 0, it can only copy.
     """
 
     has_pointer = True
@@ -82,7 +79,7 @@ class ActionNetwork(GeneratingNetwork):
 
     def decode(
         self, source: Any, previous: Tensor, pointer: Tensor, state: Any, seeds: Tensor | None
-    ) -> Decoded:
+    ) -> Step:
         """Runs steps whose previous actions and pointers, `(batch, steps)`, are known.
 
         `seeds` are given only in training, for dropout.
@@ -110,18 +107,27 @@ class ActionNetwork(GeneratingNetwork):
         source = self._source(inputs, training=False)
         start, end = inputs["span"][:, 0], inputs["span"][:, 1:]
 
+        def copying(positions: Tensor) -> Tensor:
+            return 2 * take_steps(inputs["characters"][:, :, None], positions)[..., 0] + 1
+
         def step(previous: Tensor, state: Any) -> Step:
             pointer = state[0][:, None] + ops.cumsum(previous % 2, 1)
-            probabilities, after = self.decode(source, previous, pointer, state[1], None)
+            probabilities, after, _, attention = self.decode(
+                source, previous, pointer, state[1], None
+            )
+            if "fixed" in inputs:
+                copy = ops.one_hot(copying(pointer), 2 * self.symbols, dtype="float32")
+                fixed = take_steps(inputs["fixed"][:, :, None], pointer) > 0
+                probabilities = ops.where(fixed, copy, probabilities)
             return Step(
                 probabilities,
                 lambda count: (pointer[:, count - 1], after(count)),
                 lambda actions: pointer + actions % 2 > end,
+                attention,
             )
 
         def draft(previous: Tensor, state: Any, count: Tensor) -> Tensor:
-            positions = state[0][:, None] + previous % 2 + ops.arange(count, dtype="int32")
-            return 2 * take_steps(inputs["characters"][:, :, None], positions)[..., 0] + 1
+            return copying(state[0][:, None] + previous % 2 + ops.arange(count, dtype="int32"))
 
         return Decoder((start, self.zero_state(ops.shape(start)[0])), step, draft)
 

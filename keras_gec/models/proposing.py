@@ -79,7 +79,7 @@ class ProposingCorrector(Corrector):
         paragraphs = arrays.run_ids(view.codes == SEPARATOR)
         readable = arrays.any_in_run(free & view.tokens.in_word, paragraphs)
         proposals = propose(view, unsettled & readable, options.search.at(view.texts(draft.codes)))
-        return gate(draft, proposals.at(view.offsets), barred, options.thresholds)
+        return gate(draft, view.placed(proposals, draft.codes), barred, options.thresholds)
 
     def _doubt(self, codes: tf.Tensor) -> tf.Tensor:
         texts = tf.reduce_sum(tf.cast(codes == SEPARATOR, tf.int32))

@@ -19,7 +19,6 @@ from keras_gec.inference.options import Options
 from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
 from keras_gec.inference.search import LOST, Search
 from keras_gec.inference.view import View
-from keras_gec.models.character import POSITIONS_IN_A_BATCH
 from keras_gec.models.composite import Composite
 from keras_gec.models.corrector import Corrector
 from keras_gec.models.generating import Beams, GeneratingCorrector
@@ -102,7 +101,7 @@ class Reranker(Composite):
             best = tf.argmax(belief, 1, output_type=tf.int32)
             return made.take(arrays.where(row % own.widest == tf.gather(best, row // own.widest)))
 
-        found = symbols.in_batches(propose, POSITIONS_IN_A_BATCH // search.widest, DTYPES)
+        found = symbols.in_batches(propose, generator._room // search.widest, DTYPES)
         return symbols.in_view(found.in_order(), view)
 
     def _belief(self, found: Beams, view: View, bounds: tf.Tensor) -> tf.Tensor:

@@ -123,6 +123,11 @@ class GeneratorSettings(CharacterSettings):
     subwords: int = 500
     length_penalty: float = 0.6
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tokens != "subwords" and self.subwords != GeneratorSettings.subwords:
+            raise InputError('subwords goes with tokens="subwords"')
+
 
 @dataclass(frozen=True)
 class RecurrentGeneratorSettings(GeneratorSettings, Settings):

@@ -6,11 +6,12 @@ import keras
 from keras import ops
 
 from keras_gec.inference.proposals import Inputs
+from keras_gec.inference.search import Step
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import CachedDecoder, PointerAttention, SequenceDropout
 from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.generating import GeneratingCorrector
-from keras_gec.models.networks import ActionNetwork, Decoded
+from keras_gec.models.networks import ActionNetwork
 from keras_gec.models.settings import TransformerSettings
 
 
@@ -20,8 +21,15 @@ class TransformerNetwork(ActionNetwork):
 
         super().__init__(vocabulary, settings, settings.units)
         self.positions = SinePositionEncoding()
+        # Each layer starts out passing its input on, so the symbols reach the output at once.
+        small = keras.initializers.RandomNormal(stddev=0.03)
         self.encoders = [
-            TransformerEncoder(2 * settings.units, settings.num_heads, normalize_first=True)
+            TransformerEncoder(
+                2 * settings.units,
+                settings.num_heads,
+                kernel_initializer=small,
+                normalize_first=True,
+            )
             for _ in range(settings.num_layers)
         ]
         self.decoders = [CachedDecoder(settings.num_heads) for _ in range(settings.decoder_layers)]
@@ -51,7 +59,7 @@ class TransformerNetwork(ActionNetwork):
 
     def decode(
         self, source: Any, previous: Tensor, pointer: Tensor, state: Any, seeds: Tensor | None
-    ) -> Decoded:
+    ) -> Step:
         memory, mask, symbols, projections = source
         past, caches = ops.shape(state[0][0])[2], []
         outputs = self.embedding(previous) + take_steps(memory, pointer)
@@ -64,9 +72,11 @@ class TransformerNetwork(ActionNetwork):
         if self.copier:
             _, weights = self.copier(outputs, memory, pointer, memory_mask=mask)
             copied = ops.matmul(ops.cast(weights, "float32"), symbols)
-        return self.actions(outputs, copied), lambda count: [
-            [part[:, :, : past + count] for part in cache] for cache in caches
-        ]
+        return Step(
+            self.actions(outputs, copied),
+            lambda count: [[part[:, :, : past + count] for part in cache] for cache in caches],
+            attention=(lambda: weights) if self.copier else None,
+        )
 
 
 @keras.saving.register_keras_serializable(package="keras_gec")

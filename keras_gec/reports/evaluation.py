@@ -25,7 +25,7 @@ def evaluation_page(
         "evaluation",
         gold=gold.name,
         scores=score_rows(systems, comparisons),
-        signatures=[own.unchanged.signature for own in comparisons],
+        signatures=[own.results[0].signature for own in comparisons],
         curve=curve,
         breakdowns=breakdown_rows(systems, comparisons, gold),
         texts=(_compared(number, systems, gold) for number in range(len(gold))),

@@ -26,7 +26,7 @@ _M2_PARTS = {
 
 def score_table(systems: Sequence[System], comparisons: Sequence[Comparison]) -> str:
     """A column for doing nothing and one for each system, followed by the signatures."""
-    signatures = (own.unchanged.signature for own in comparisons)
+    signatures = (own.results[0].signature for own in comparisons)
     return "\n".join([text_table(score_rows(systems, comparisons)), "", *signatures])
 
 

@@ -11,19 +11,19 @@ from keras_gec.text.interface import Correcting
 
 def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) -> None:
     """Gives `model` the threshold with which `whole`, itself or its pipeline, scores best."""
+    texts = list(gold.sources)
+    for stage in _stages(whole)[:-1]:
+        texts = stage.correct(texts, tokenized=gold.tokenized)
     # One pass, since what a later one proposes depends on the threshold of the first.
-    passes, model.passes, model.min_confidence = model.passes, 1, 0.0
-    model.min_confidence, model.passes = _best_threshold(whole, gold, metric), passes
+    found = model.edits(texts, min_confidence=0, passes=1, tokenized=gold.tokenized)
+    scores = {at: result.score for at, result in by_threshold(texts, found, gold, metric).items()}
+    tied = [threshold for threshold, score in scores.items() if score == max(scores.values())]
+    model.min_confidence = tied[len(tied) // 2]
     logging.getLogger("keras_gec").info(
         f"min_confidence {model.min_confidence} is best on dev: "
         f"{metric.label} {metric.score(whole, gold).score:.2f}"
     )
 
 
-def _best_threshold(model: Correcting, gold: Corpus, metric: Metric) -> float:
-    """Returns the threshold that scores best. Of several, the middle one."""
-    found = model.edits(gold.sources, tokenized=gold.tokenized)
-    scores = {at: result.score for at, result in by_threshold(found, gold, metric).items()}
-    best = max(scores.values())
-    tied = [threshold for threshold, score in scores.items() if score == best]
-    return tied[len(tied) // 2]
+def _stages(model: Any) -> list[Any]:
+    return [*model.stages[:-1], *_stages(model.stages[-1])] if hasattr(model, "stages") else [model]

@@ -133,6 +133,8 @@ class Trainer(keras.Model):
             )
             validation, validation_is_clean = usable_pairs(as_corpus(*parts)), False
         elif validation_split:
+            if real is not None:
+                raise InputError("validation_split cannot divide a mix; give validation_data")
             kept = int(len(pairs) * (1 - validation_split))
             if not 0 < kept < len(pairs):
                 raise InputError(f"validation_split={validation_split} leaves one side no pairs")

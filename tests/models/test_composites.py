@@ -3,11 +3,12 @@
 import pytest
 import tensorflow as tf
 
-from keras_gec import Ensemble, InputError, Pipeline
+from keras_gec import Ensemble, InputError, Pipeline, data, metrics
 from keras_gec.inference.characters import decode
 from keras_gec.inference.proposals import Proposals
 from keras_gec.models.proposing import ProposingCorrector
 from keras_gec.text.characters import SEPARATOR
+from keras_gec.training.threshold import tune_threshold
 
 
 class Replacing(ProposingCorrector):
@@ -42,7 +43,7 @@ def test_a_stage_reads_the_last_ones_answer_and_keeps_its_own_settings():
 def test_an_ensemble_makes_the_edits_that_enough_members_make():
     members = [
         Replacing(a=("x", 0.9), b=("x", 0.99), c=("c y", 0.9), e=("y", 0.6)),
-        Replacing(a=("x", 0.7), b=("y", 0.6), d=("y d", 0.9)),
+        Replacing(a=("x", 0.7), b=("y;", 0.6), d=("y d", 0.9)),
         Replacing(a=("z", 1.0), b=("y", 0.6), e=("y", 0.3)),
     ]
     majority = Ensemble(members)
@@ -50,7 +51,7 @@ def test_an_ensemble_makes_the_edits_that_enough_members_make():
     assert majority.correct("a, b, c d, e") == "x, y, c y d, e"
     assert [edit.confidence for edit in majority.edits("a, b")] == [0.8, 0.6]
     assert majority.correct("a, b", min_confidence=0.7) == "x, b"
-    assert Ensemble(members, votes=1).correct("a, b, e") == "x, y, y"
+    assert Ensemble(members, votes=1).correct("a, b, e") == "x, y;, y"
 
 
 @pytest.mark.parametrize("composite", [Pipeline, Ensemble])
@@ -69,3 +70,10 @@ def test_what_does_not_fit_is_explained(composite):
 def test_an_ensemble_cannot_need_more_votes_than_it_has():
     with pytest.raises(InputError, match="votes must be a whole number from 1 to 1"):
         Ensemble([Replacing(a=("b", 1.0))], votes=2)
+
+
+def test_the_threshold_of_a_last_stage_is_tuned_on_its_own_edits():
+    last = Replacing(b=("wrong", 0.7))
+    gold = data.Corpus.from_texts(["a, b"], ["x, b"])
+    tune_threshold(last, Pipeline([Replacing(a=("x", 0.6)), last]), gold, metrics.M2())
+    assert last.min_confidence > 0.7

@@ -93,13 +93,21 @@ def test_the_n_best_are_distinct_ordered_protected_and_served(tmp_path):
     assert all("🎈" in text and "\n" in text and "`teh`" in text for text, _ in lists[1])
     assert [text for text, _ in model.n_best(texts[0], beam_size=6)] == [t for t, _ in lists[0]]
 
+    assert len(model.n_best("```\nteh dog\n```\n\nwe saw a cat", beam_size=4)) > 2
+    # On nonsense the model is unsure, so a beam finds other answers than greedy decoding.
+    nonsense = ["".join(np.random.default_rng(n).choice(list("tehsmal "), 12)) for n in range(60)]
+    bold = {"min_confidence": 0, "passes": 1}
+    searched = model.correct(nonsense, beam_size=6, **bold)
+    assert searched == [own[0].text for own in model.n_best(nonsense, beam_size=6)]
+    assert searched != model.correct(nonsense, **bold)
+
     export = toy.exported("transformer")
     with (
         Served(KINDS[0], export.parent, tmp_path) as server,
         Client(server.address, timeout=PATIENCE) as client,
     ):
         reply = server.predict("beam_decode", text=texts[:2], beam_size=[6, 1])
-        assert client.edits(texts, beam_size=3) == model.edits(texts, beam_size=3)
+        assert client.correct(nonsense, beam_size=6, **bold) == searched
     assert reply["corrected"] == [text.encode() for text in model.correct(texts[:2])]
     assert reply["count"] == [len(lists[0]), 1]
     assert reply["answers"][0][: len(lists[0])] == [text.encode() for text, _ in lists[0]]
@@ -126,6 +134,7 @@ def test_subwords_spell_any_text_and_keep_their_ids_as_they_grow():
     ("name", "options", "message"),
     [
         ("transformer", {"num_heads": 5}, "num_heads must divide units"),
+        ("attention", {"subwords": 9}, "subwords goes with tokens"),
         ("conv", {"tokens": "words"}, "'characters' or 'subwords'"),
     ],
 )
@@ -137,3 +146,11 @@ def test_settings_that_do_not_fit_are_explained(name, options, message):
 def test_a_tagger_has_no_beam():
     with pytest.raises(InputError, match="beam_size is for generators"):
         toy.new("birnn").correct("a", beam_size=2)
+
+
+@pytest.mark.parametrize("name", toy.each([*toy.POINTING, "attention-paper"]))
+def test_attention_has_a_row_of_weights_for_each_written_symbol(name):
+    source, answer, weights = toy.trained(name).attention("a smal")
+    assert ("".join(source).strip("¶"), "".join(answer).strip("¶")) == ("a smal", "a small")
+    assert weights.shape == (len(answer), len(source))
+    np.testing.assert_allclose(weights.sum(1), 1, atol=1e-4)

@@ -40,6 +40,8 @@ def test_a_language_model_alone_chooses_among_confusions_and_saves(folder, tmp_p
     model = load(tmp_path / "model.keras")
     texts = ["we sat the dog and the cat", "we saw the the dog", "we `sat` the dog", KNOWN[0], ""]
     assert model.correct(texts) == [KNOWN[1], KNOWN[0], *texts[2:]]
+    assert list(map(model.correct, texts)) == model.correct(texts)
+    assert [word.text for word in model.detect(texts[0]) if word.probability > 0.5] == ["sat"]
     with pytest.raises(InputError, match="does not export"):
         model.export(tmp_path / "gec")
 
@@ -56,9 +58,9 @@ def test_a_language_model_can_overrule_a_generator(folder, tmp_path):
 
 def test_english_confusions_have_forms_and_keep_a_capital():
     confusions = Confusions(english(), None)
-    assert {" goes", " went"} <= set(confusions._instead(" go"))
-    assert set(confusions._instead("The")) == {"A", "An"}
-    assert set(confusions._instead(" The")) == set()
+    assert {" goes", " went"} <= set(confusions._instead(" go", opens=False))
+    assert set(confusions._instead(" The", opens=True)) == {" A", " An"}
+    assert set(confusions._instead(" The", opens=False)) == set()
 
 
 def test_what_does_not_fit_is_explained(tmp_path):

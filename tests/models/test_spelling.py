@@ -52,10 +52,11 @@ def test_a_misspelling_is_mended_to_suit_its_neighbours(model, text, right):
         "The axolotl is cool.",
         "They talk of the school's weather.",
         "We went to Coole in the morning.",
+        "They talk of the waterwork.",
         "We went to sChool in the morning.",
         "Het weter en de leter zijn koel vandaag.",
     ],
-    ids=["rare", "possessive", "name", "mixed case", "another language"],
+    ids=["rare", "possessive", "name", "compound", "mixed case", "another language"],
 )
 def test_what_may_be_meant_stays(model, text):
     assert model.correct(text) == text

@@ -22,6 +22,7 @@ PAIRS = [
     ("The people like music and and art.", "People like music and art."),
     ("However we left, early.", "However, we left early."),
     ("We know what is it.", "We know what it is."),
+    ("We know not it’s here.", "We know it’s not here."),
     ("It is some thing, alot .", "It is something, a lot."),
     ("Their late,they didnt call", "They're late, they didn't call"),
     ("It is well-known for.", "It is well known."),
@@ -61,6 +62,7 @@ def test_another_encoder_learns_in_stages_and_is_saved_whole(tmp_path):
     assert model.correct("teh dog and um a cat") == "the dog and um a cat"
     model.fit(hesitant, references, epochs=3, verbose=0)
     assert model.correct("teh dog and um a cat") == "the dog and a cat"
+    assert model.correct("teh dog and um\na cat") == "the dog and\na cat"
 
 
 def test_an_unknown_encoder_is_named(tmp_path):

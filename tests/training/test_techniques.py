@@ -11,6 +11,7 @@ from keras_gec.inference.vocabulary import UNKNOWN
 from keras_gec.models.starting import fine_tuning
 from keras_gec.training.pairs import Pairs, training_pairs
 from keras_gec.training.reward import RewardRecipe, risk
+from keras_gec.training.trainer import Trainer
 from keras_gec.training.variation import Variation
 from tests import toy
 
@@ -93,7 +94,8 @@ def test_risk_moves_belief_towards_the_better_of_two_samples():
 
 
 @pytest.mark.xdist_group("transformer")
-def test_a_generator_is_fine_tuned_on_a_reward():
+def test_a_generator_is_fine_tuned_on_a_reward(monkeypatch):
+    monkeypatch.setattr(Trainer, "compute_loss", pytest.fail)
     model = fine_tuning(toy.trained("transformer"), {"learning_rate": 0.005, "seed": 1})
     sources = toy.pairs(300)[0]
     references = [text.replace("teh", "the").replace("recieve", "receive") for text in sources]
@@ -109,6 +111,7 @@ def test_a_generator_is_fine_tuned_on_a_reward():
         ((["a"],), {"errors": "generic", "oversample": 3}, "give real too"),
         ((["a"],), {"errors": "generic", "reward": "m2"}, "takes no errors"),
         ((["a"], ["a"]), {"reward": "m2"}, "first train without it"),
+        ((["a"],), {"errors": "en", "real": (["a"], ["a"]), "validation_split": 0.5}, "a mix"),
         ((["a"],), {"errors": "reversed.keras"}, "keras_gec.load opens"),
     ],
 )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from keras_gec.data.synthetic.source import Errors
+from keras_gec.text.interface import check_range
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,6 +32,7 @@ class BackTranslation(Errors):
     _characters_to_sample = 200_000
 
     def __init__(self, model: Any, noise: float = 1.0) -> None:
+        check_range("noise", noise, Real, 0, 10)
         self._model, self._noise = model, noise
 
     def _corrupt(self, texts: list[str], rng: np.random.Generator) -> list[str]:
