@@ -17,4 +17,4 @@ exec 3<"$folder/log"
 address=$(sed -n '/^serving gec on /{s///p;q;}; w /dev/stderr' <&3)
 
 echo "== Asking $address over gRPC"
-echo "He go to work by a old bicycle." | keras-gec correct --server "$address" --format diff
+echo "He go to work on a old bicycle." | keras-gec correct --server "$address" --format diff

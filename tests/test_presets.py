@@ -1,4 +1,4 @@
-"""The Arabic presets, on texts that they were not trained on."""
+"""The presets, on texts that they were not trained on."""
 
 import functools
 import re
@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from keras_gec import InputError, data, load, metrics, presets
+from keras_gec.text.edit import apply_edits
+from tests import cases
 
 FOLDER = Path(presets.__file__).parent
 preset = functools.cache(load)
@@ -79,6 +81,69 @@ def test_the_scores_on_the_card_are_true(name, data_dir, tmp_path):
     assert score == pytest.approx(float(stated[1]), abs=0.2)
 
 
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("She go to scool every day.", "She goes to school every day."),
+        ("I has a apple and two banana.", "I have an apple and two bananas."),
+        ("Their going to loose there keys.", "They're going to lose their keys."),
+        ("He is interested on music and and art.", "He is interested in music and art."),
+        (
+            "We could of went earlier, but i didnt know.",
+            "We could have gone earlier, but I didn't know.",
+        ),
+        ("My brother want a orange.", "My brother wants an orange."),
+        ("It depends of the the weather.", "It depends on the weather."),
+    ],
+)
+def test_english_grammar_is_mended(text, right):
+    assert preset("en").correct(text) == right
+
+
+@pytest.mark.parametrize("english", ["en", "attention_en"])
+def test_english_spelling_keeps_its_offsets_and_the_rest_of_a_long_line(english):
+    model = preset(english)
+    [edit] = model.edits("🎈🎈 I have a smal dog.")
+    assert (edit.start, edit.end, edit.replacement) == (12, 16, "small")
+    text = "It is late. " * 200 + "We will {} it."
+    assert model.correct(text.format("recieve")) == text.format("receive")
+
+
+def test_english_in_upper_case_stays_so():
+    assert preset("en").correct("Recieve it. RECIEVE it.") == "Receive it. RECEIVE it."
+
+
+@pytest.mark.parametrize("english", ["en", "attention_en"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The list of items is on the desk.",
+        "It is a unique university, an hour from an MRI unit.",
+        "My neighbor likes the color of the theater.",
+        *(cases.TEXTS[row] for row in (0, 3, 5, 6, 7, 8, 11, 12, 13, 14, 17, 18, 20)),
+    ],
+    ids=lambda text: ascii(text[:16]),
+)
+def test_right_english_and_other_languages_stay(english, text):
+    assert preset(english).correct(text) == text
+
+
+@pytest.mark.parametrize("any_name", ["ar", "attention_ar", "en", "attention_en"])
+def test_random_unicode_is_answered_with_edits_that_spare_protected_text(any_name):
+    texts = [f"{text} `teh الى`" for text in cases.random_unicode(60) if "`" not in text]
+    for text, edits in zip(texts, preset(any_name).edits(texts), strict=True):
+        assert all(text[edit.start : edit.end] == edit.original for edit in edits)
+        assert apply_edits(text, edits).endswith("`teh الى`")
+
+
+def test_the_english_score_on_the_card_is_true(data_dir):
+    gold = data.read_corpus(data_dir / "jfleg/dev.src", *sorted(data_dir.glob("jfleg/dev.ref*")))
+    stated = re.search(r"GLEU \| ([\d.]+) \|", (FOLDER / "en.md").read_text(encoding="utf-8"))
+    assert metrics.GLEU().score(preset("en"), gold).score == pytest.approx(
+        float(stated[1]), abs=0.1
+    )
+
+
 def test_presets_fit_their_budget_and_have_cards():
     files = list(FOLDER.glob("*.keras"))
     assert sum(path.stat().st_size for path in files) < 60e6
@@ -86,5 +151,5 @@ def test_presets_fit_their_budget_and_have_cards():
 
 
 def test_an_unknown_name_lists_the_presets():
-    with pytest.raises(InputError, match=r"arabic: .* \(ar, attention_ar\)"):
+    with pytest.raises(InputError, match=r"arabic: .* \(ar, attention_ar, attention_en, en\)"):
         load("arabic")

@@ -104,7 +104,8 @@ def trained(name):
         model.compile(keras.optimizers.Adam(0.01, global_clipnorm=1.0))
         model.fit(*pairs(3200, longest=2, marks=False), epochs=8, verbose=0)
     else:
-        model.fit(*pairs(3200), epochs=10 if name == "encoder-decoder" else 3, verbose=0)
+        epochs = {"encoder-decoder": 10, "conv": 5}.get(name, 3)
+        model.fit(*pairs(3200), epochs=epochs, verbose=0)
     return model
 
 

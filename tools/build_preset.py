@@ -49,13 +49,14 @@ FATHATAN = "\u064b"
 PROTECTED = [*DEFAULT_PATTERNS, r"\p{Latin}+", r"[\x{64c}-\x{65f}\x{670}\x{671}\x{6d6}-\x{6ed}]"]
 CHARACTERS = {"dropout": 0.05, "batch_size": 64}
 ARABIC = CHARACTERS | {"protected_patterns": PROTECTED, "min_confidence": 0.6}
-ENGLISH = CHARACTERS | {"min_confidence": 0.6}
+ENGLISH = CHARACTERS | {"min_confidence": 0.6, "spare_foreign": True}
+TAGGER = {"min_confidence": 0.5, "passes": 4, "keep_bias": 0.0, "min_error": 0.65}
 TOOLS = Path(__file__).parent
 # The architecture, the errors and the settings.
 RECIPES: dict[str, tuple[str, str | Path, dict[str, Any]]] = {
     "ar": ("birnn", "ar", ARABIC | {"units": 128, "words": 80_000}),
     "attention_ar": ("attention", "ar", ARABIC | {"units": 96, "words": 50_000}),
-    "en": ("word-tag", TOOLS / "en_grammar.toml", {"min_confidence": 0.5, "passes": 4}),
+    "en": ("word-tag", TOOLS / "en_grammar.toml", TAGGER),
     "attention_en": ("attention", TOOLS / "en_spelling.toml", ENGLISH | {"words": 50_000}),
 }
 SPELLING = {"error_rate": 0.01, "min_confidence": 0.6}
@@ -128,8 +129,8 @@ def main() -> None:
             sys.exit(status)
     model = load(output)
     model = model.stages[-1] if isinstance(model, Pipeline) else model
-    for key in {"min_confidence", "passes", "protected_patterns"} & set(settings):
-        setattr(model, key, settings[key])
+    trained, model = model, model.from_config(model.get_config() | settings)
+    model._take_over(trained)
     if name == "en":
         model = Pipeline([english_spelling(arguments.data, model._encoder.pieces), model])
     pack(model, name)

@@ -32,6 +32,9 @@ def gate(draft: Draft, proposals: Proposals, protected: tf.Tensor, thresholds: t
     refused = arrays.any_between(protected, start - 1, end + 1) | arrays.any_between(
         layout, start, end
     )
+    # Nothing tells whether protected text is a noun or a verb, so no word is added after it.
+    adds_word = (start == end) & tf.strings.regex_full_match(proposals.replacement, r"\pL+ ")
+    refused |= adds_word & tf.gather(arrays.previous(protected), start - 1)
     # The last digits of a probability depend on the batch that it was computed in.
     probability = tf.round(proposals.probability * 1e4) / 1e4
     proposals = proposals._replace(probability=tf.where(refused, NEVER, probability))

@@ -19,6 +19,7 @@ SHAPES = 1 + 4 * len(Case)
 # Bits above those, for what pieces hide of its neighbours: that it repeats the word before it, that
 # a vowel follows it, and that a capital comes before it or after it.
 TRAITS = 4
+_AS_A_CONSONANT = "(eu|ewe|uni[^dmn]|unid[^e]|unanim|u[bgkrstv][aeiou]|ukr).*|one|once"
 
 
 class Sentences(NamedTuple):
@@ -60,7 +61,7 @@ class Sentences(NamedTuple):
         capital = words.case != Case.LOWER
         traits = (
             words.is_word & (words.lower == tf.roll(words.lower, 1, 0)),
-            arrays.following(tf.strings.regex_full_match(words.lower, "[aeiou].*")),
+            _before_a_vowel(words),
             arrays.previous(capital),
             arrays.following(capital),
         )
@@ -98,3 +99,11 @@ class Sentences(NamedTuple):
             "last_piece": tf.clip_by_value(tf.maximum(ends, begins + 1), 1, count + 1),
             "shapes": arrays.rows(self.shapes, start, end, width),
         }
+
+
+def _before_a_vowel(words: Words) -> tf.Tensor:
+    """By English sound. Nothing tells how initials are read, so there the writer is taken to know."""
+    vowel = tf.strings.regex_full_match(words.lower, "([aeiou]|hour|honest|hono|heir).*")
+    vowel &= ~tf.strings.regex_full_match(words.lower, _AS_A_CONSONANT)
+    spelt = (words.case >= Case.UPPER) | tf.strings.regex_full_match(words.text, r".|\pN.*")
+    return tf.where(arrays.following(spelt), words.lower == "an", arrays.following(vowel))

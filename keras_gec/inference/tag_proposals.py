@@ -85,6 +85,10 @@ class TagReader:
         kind, text, probability = self._likeliest(word, after, choices)
         changed = self._beats_keeping(probability, choices)
         deleted, swapped = changed & (kind == DELETE), changed & (kind == SWAP)
+        # Each half of a doubled word may look like the one too many.
+        twin = arrays.following(deleted) & (arrays.following(word.start) == after.start)
+        changed &= ~(deleted & twin & (word.lower == after.lower))
+        deleted &= changed
 
         case = tf.argmax(cases[:, SAME_CASE + 1 :], 1, output_type=tf.int32)
         case_probability = tf.reduce_max(cases[:, SAME_CASE + 1 :], 1)

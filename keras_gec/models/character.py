@@ -10,7 +10,8 @@ from keras_gec.errors import InputError
 from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
 from keras_gec.inference.symbols import Symbols
 from keras_gec.inference.view import View
-from keras_gec.inference.vocabulary import UNKNOWN, Vocabulary
+from keras_gec.inference.vocabulary import EDGE, UNKNOWN, Vocabulary
+from keras_gec.inference.words import COMMON_WORDS
 from keras_gec.models.neural import NeuralCorrector
 from keras_gec.models.settings import CharacterSettings, Settings
 from keras_gec.training.character_examples import CharacterRecipe
@@ -70,7 +71,13 @@ class CharacterCorrector(NeuralCorrector):
         return self._on_segments(self._suspect, view, None)
 
     def _unknown(self, view: View) -> tf.Tensor:
-        return self.vocabulary.character_ids(view.codes) == UNKNOWN
+        unseen = self.vocabulary.character_ids(view.codes) == UNKNOWN
+        if not self.settings.spare_foreign:
+            return unseen
+        words = view.words
+        ids = tf.gather(self.vocabulary.word_ids(view), words.start)
+        foreign = words.foreign(ids == UNKNOWN, (ids > EDGE) & (ids <= EDGE + COMMON_WORDS))
+        return unseen | words.positions(foreign, view.codes)
 
     def _on_segments(
         self, run: Callable[[Inputs, tf.Tensor], Proposals], view: View, wanted: tf.Tensor | None

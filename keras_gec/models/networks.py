@@ -116,9 +116,18 @@ class ActionNetwork(GeneratingNetwork):
                 source, previous, pointer, state[1], None
             )
             if "fixed" in inputs:
-                copy = ops.one_hot(copying(pointer), 2 * self.symbols, dtype="float32")
-                fixed = take_steps(inputs["fixed"][:, :, None], pointer) > 0
-                probabilities = ops.where(fixed, copy, probabilities)
+                here, before = (
+                    take_steps(inputs["fixed"][..., None], pointer - k) > 0 for k in (0, 1)
+                )
+                actions = ops.arange(2 * self.symbols, dtype="int32")
+                # The word before may still grow.
+                allowed = (
+                    ~here
+                    | (actions == copying(pointer)[..., None])
+                    | (~before & (actions % 2 == 0))
+                )
+                probabilities = ops.where(allowed, probabilities + 1e-20, 0.0)
+                probabilities /= ops.sum(probabilities, -1, keepdims=True)
             return Step(
                 probabilities,
                 lambda count: (pointer[:, count - 1], after(count)),

@@ -8,7 +8,7 @@ import numpy as np
 from keras_gec.errors import InputError
 from keras_gec.layers.recurrent_stack import CELLS
 
-_CHOICES = {"cell": tuple(CELLS), "tokens": ("characters", "subwords"), "copy": (True, False)}
+_CHOICES = {"cell": tuple(CELLS), "tokens": ("characters", "subwords")}
 _MOST_SUBWORDS = 30_000
 
 
@@ -45,7 +45,9 @@ class TrainingSettings:
             if isinstance(value, np.generic):  # as a search over settings gives them
                 object.__setattr__(self, name, value := value.item())
             number = isinstance(value, int | float) and not isinstance(value, bool)
-            if name in _CHOICES:
+            if field.type is bool:
+                valid, expected = isinstance(value, bool), "true or false"
+            elif name in _CHOICES:
                 valid, expected = value in _CHOICES[name], " or ".join(map(repr, _CHOICES[name]))
             elif name == "length_penalty":
                 valid, expected = number and 0 <= value <= 2, "a number from 0 to 2"
@@ -74,12 +76,14 @@ class CharacterSettings(TrainingSettings):
         num_layers: The depth of each stack.
         embedding_dim: The width of the embeddings.
         source_dropout: The share of the source's words whose characters are hidden in training.
+        spare_foreign: Whether a run of unknown words is taken for another language, and left alone.
     """
 
     units: int = 96
     num_layers: int = 2
     embedding_dim: int = 32
     source_dropout: float = 0.0
+    spare_foreign: bool = False
 
 
 @dataclass(frozen=True)
@@ -179,6 +183,7 @@ class WordTagSettings(TrainingSettings):
     Attributes:
         tags: The most tags for words, and for the gaps between them, that one corpus adds.
         keep_bias: A change is proposed only if it is likelier than keeping by this much.
+        min_error: A sentence is left alone unless some word of it is this likely to be wrong.
     """
 
     words: int = 50_000
@@ -190,3 +195,4 @@ class WordTagSettings(TrainingSettings):
     epochs: int = 5
     tags: int = 400
     keep_bias: float = 0.1
+    min_error: float = 0.0

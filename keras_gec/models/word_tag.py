@@ -96,7 +96,9 @@ class WordTagCorrector(NeuralCorrector):
         )
 
     def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
-        return self._on_sentences(self._reader.proposals, view, wanted).apart()
+        return self._on_sentences(
+            self._reader.proposals, view, wanted, self.settings.min_error
+        ).apart()
 
     def _doubts(self, view: View) -> Proposals:
         def doubts(words: Words, at: tf.Tensor, probabilities: tf.Tensor) -> Proposals:
@@ -111,15 +113,18 @@ class WordTagCorrector(NeuralCorrector):
         read: Callable[[Words, tf.Tensor, tf.Tensor], Proposals],
         view: View,
         wanted: tf.Tensor | None,
+        min_error: float = 0.0,
     ) -> Proposals:
         words = view.words
         sentences = Sentences.of(view, words, self._encoder, self.settings.segment_length, wanted)
 
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
             inputs = sentences.inputs(rows, self._encoder)
-            cells = tf.cast(tf.where(inputs["shapes"] > 0), tf.int32)
+            probabilities, filled = self._run_network(inputs), inputs["shapes"] > 0
+            doubt = tf.reduce_max(tf.where(filled, probabilities[..., -1], 0.0), 1, keepdims=True)
+            cells = tf.cast(tf.where(filled & (doubt >= min_error)), tf.int32)
             at = tf.gather(sentences.segments.start, tf.gather(rows, cells[:, 0])) + cells[:, 1]
-            return read(words, at, tf.gather_nd(self._run_network(inputs), cells))
+            return read(words, at, tf.gather_nd(probabilities, cells))
 
         return in_batches(run, sentences.widths, _PIECES_IN_A_BATCH)
 
