@@ -102,7 +102,7 @@ class Sentences(NamedTuple):
 
 
 def _before_a_vowel(words: Words) -> tf.Tensor:
-    """By English sound. Nothing tells how initials are read, so there the writer is taken to know."""
+    """By English sound. Nothing tells how initials are read, so there the writer is trusted."""
     vowel = tf.strings.regex_full_match(words.lower, "([aeiou]|hour|honest|hono|heir).*")
     vowel &= ~tf.strings.regex_full_match(words.lower, _AS_A_CONSONANT)
     spelt = (words.case >= Case.UPPER) | tf.strings.regex_full_match(words.text, r".|\pN.*")
