@@ -62,6 +62,7 @@ def test_options_reach_the_server_with_an_entry_for_each_text(scripted):
         "min_confidence": [0, 0],
         "protect": [b"x\ny"] * 2,
         "passes": [2, 2],
+        "beam_size": [1, 1],
     }
 
 
