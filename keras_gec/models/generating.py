@@ -23,7 +23,7 @@ from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
 from keras_gec.inference.search import LOST, Answers, Search, beam, greedy
 from keras_gec.inference.signatures import Paths
 from keras_gec.inference.view import View
-from keras_gec.inference.vocabulary import Vocabulary
+from keras_gec.inference.vocabulary import UNKNOWN, Vocabulary
 from keras_gec.metrics import Metric
 from keras_gec.models.character import POSITIONS_IN_A_BATCH, CharacterCorrector
 from keras_gec.models.networks import GeneratingNetwork
@@ -128,6 +128,8 @@ class GeneratingCorrector(CharacterCorrector):
 
     def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
         symbols = self._symbols(view, wanted)
+        unreadable = self.vocabulary.character_ids(view.codes) == UNKNOWN
+        symbols.fix(arrays.any_in_run(unreadable, view.tokens.ids))
 
         def propose(inputs: Inputs, first: tf.Tensor) -> Proposals:
             def best_of_beam() -> Answers:
@@ -172,7 +174,7 @@ class GeneratingCorrector(CharacterCorrector):
         fixed = tf.gather(barred, view.offsets[:-1])
         beside = view.tokens.is_space & (arrays.previous(fixed) | arrays.following(fixed))
         fixed |= beside | (view.layout(draft.codes) & (view.codes == SPACE))
-        symbols.features["fixed"] = tf.cast(tf.gather(fixed, symbols.bounds[1:] - 1), tf.int32)
+        symbols.fix(fixed)
 
         def search(inputs: Inputs, first: tf.Tensor) -> Any:
             start = tf.gather(symbols.bounds, first + inputs["span"][:, 0])

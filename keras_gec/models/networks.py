@@ -7,7 +7,7 @@ from keras import ops
 
 from keras_gec.inference.proposals import Inputs
 from keras_gec.inference.search import Decoder, Step
-from keras_gec.inference.vocabulary import Vocabulary
+from keras_gec.inference.vocabulary import UNKNOWN, Vocabulary
 from keras_gec.layers import CopyGate, SequenceDropout
 from keras_gec.layers.sequences import Tensor, take_steps
 from keras_gec.models.features import CharacterFeatures
@@ -115,17 +115,17 @@ class ActionNetwork(GeneratingNetwork):
             probabilities, after, _, attention = self.decode(
                 source, previous, pointer, state[1], None
             )
+            # Unknown text is protected, and a decoder that strayed in it might never end.
+            copy = copying(pointer)
+            sure = ops.one_hot(copy, 2 * self.symbols, dtype="float32")
+            probabilities = ops.where(copy[..., None] // 2 == UNKNOWN, sure, probabilities)
             if "fixed" in inputs:
                 here, before = (
                     take_steps(inputs["fixed"][..., None], pointer - k) > 0 for k in (0, 1)
                 )
                 actions = ops.arange(2 * self.symbols, dtype="int32")
                 # The word before may still grow.
-                allowed = (
-                    ~here
-                    | (actions == copying(pointer)[..., None])
-                    | (~before & (actions % 2 == 0))
-                )
+                allowed = ~here | (actions == copy[..., None]) | (~before & (actions % 2 == 0))
                 probabilities = ops.where(allowed, probabilities + 1e-20, 0.0)
                 probabilities /= ops.sum(probabilities, -1, keepdims=True)
             return Step(

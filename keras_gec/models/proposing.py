@@ -74,7 +74,8 @@ class ProposingCorrector(Corrector):
         options: Options,
     ) -> Draft:
         view, barred = self._read(draft.codes, options.words)
-        unsettled, free = (tf.gather(at, view.offsets[:-1]) for at in (draft.unsettled, ~barred))
+        unsettled = arrays.any_between(draft.unsettled, view.offsets[:-1], view.offsets[1:])
+        free = ~tf.gather(barred, view.offsets[:-1])
         # A paragraph of code, or in another language, costs the network nothing.
         paragraphs = arrays.run_ids(view.codes == SEPARATOR)
         readable = arrays.any_in_run(free & view.tokens.in_word, paragraphs)

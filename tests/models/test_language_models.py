@@ -12,20 +12,26 @@ from keras_gec.inference.confusions import Confusions, english
 from tests import toy
 
 pytestmark = pytest.mark.xdist_group("transformer")
-KNOWN = ["we saw the dog", "we saw the dog and a cat", "a smal cat"]
+KNOWN = ["we saw the dog", "we saw the dog and a cat"]
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def runner_up():
+    """The generator's second answer, which the language model learns too."""
+    return toy.trained("transformer").n_best("a smal cat", beam_size=8)[1].text
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, runner_up):
     keras.utils.set_random_seed(1)
-    pieces = ["!", "<|endoftext|>", "Ġ", *string.ascii_letters, *".,`", "th"]
+    pieces = ["!", "<|endoftext|>", "Ġ", *string.ascii_letters, *".,`()", "th"]
     tokenizer = keras_hub.models.GPT2Tokenizer({p: n for n, p in enumerate(pieces)}, ["t h"])
     backbone = keras_hub.models.GPT2Backbone(len(pieces), 1, 2, 32, 64, 0.0, 64)
     preprocessor = keras_hub.models.GPT2CausalLMPreprocessor(tokenizer, sequence_length=26)
     model = keras_hub.models.GPT2CausalLM(backbone, preprocessor=None)
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     model.compile(keras.optimizers.Adam(0.01), loss, jit_compile=False)
-    batch = keras.tree.map_structure(np.asarray, preprocessor(KNOWN))
+    batch = keras.tree.map_structure(np.asarray, preprocessor([*KNOWN, runner_up]))
     for _ in range(120):
         model.train_on_batch(*batch)
     folder = tmp_path_factory.mktemp("gpt2")
@@ -41,17 +47,19 @@ def test_a_language_model_alone_chooses_among_confusions_and_saves(folder, tmp_p
     texts = ["we sat the dog and the cat", "we saw the the dog", "we `sat` the dog", KNOWN[0], ""]
     assert model.correct(texts) == [KNOWN[1], KNOWN[0], *texts[2:]]
     assert list(map(model.correct, texts)) == model.correct(texts)
-    assert [word.text for word in model.detect(texts[0]) if word.probability > 0.5] == ["sat"]
+    assert [word.text for word in model.detect("we sat the dog") if word.probability > 0.5] == [
+        "sat"
+    ]
     with pytest.raises(InputError, match="does not export"):
         model.export(tmp_path / "gec")
 
 
-def test_a_language_model_can_overrule_a_generator(folder, tmp_path):
+def test_a_language_model_can_overrule_a_generator(folder, runner_up, tmp_path):
     generator = toy.trained("transformer")
     assert generator.correct("a smal cat") == "a small cat"
     Reranker(generator, folder, weight=5, beam_size=8).save(tmp_path / "model.keras")
     model = load(tmp_path / "model.keras")
-    assert model.correct(["a smal cat", "we saw teh dog", ""]) == [KNOWN[2], KNOWN[0], ""]
+    assert model.correct(["a smal cat", "we saw teh dog", ""]) == [runner_up, KNOWN[0], ""]
     with pytest.raises(InputError, match="does not export"):
         model.export(tmp_path / "gec")
 

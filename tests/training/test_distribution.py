@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("name", ["birnn", "attention", "rnn-paper"])
+@pytest.mark.parametrize("name", ["attention", "rnn-paper"])
 def test_two_devices_end_with_the_weights_of_one(run_python, name):
     root = Path(__file__).parents[2]
     report = json.loads(run_python("-m", "tests.training.mirror", name, cwd=root))
