@@ -16,7 +16,7 @@ def traced_once(function: Callable[P, T]) -> Callable[P, T]:
 
 def where(mask: tf.Tensor) -> tf.Tensor:
     """The positions at which `mask` is true."""
-    return tf.cast(tf.where(mask)[:, 0], tf.int32)
+    return tf.cast(tf.squeeze(tf.where(mask), 1), tf.int32)
 
 
 def count_before(mask: tf.Tensor) -> tf.Tensor:
@@ -78,11 +78,17 @@ def rows(values: tf.Tensor, first: tf.Tensor, last: tf.Tensor, width: tf.Tensor)
     return tf.gather(values, tf.where(inside, positions, 0)) * tf.cast(inside, values.dtype)
 
 
+def rank(keys: tf.Tensor, queries: tf.Tensor, side: str = "left") -> tf.Tensor:
+    """`tf.searchsorted` for vectors, in a quarter of its operations, which cost start-up time."""
+    bound = tf.raw_ops.LowerBound if side == "left" else tf.raw_ops.UpperBound
+    rows = bound(sorted_inputs=tf.expand_dims(keys, 0), values=tf.expand_dims(queries, 0))
+    return tf.squeeze(rows, 0)
+
+
 def find(keys: tf.Tensor, queries: tf.Tensor) -> tf.Tensor:
     """The index of each query among `keys`, which are sorted, or -1."""
-    index = tf.searchsorted(keys, queries)
-    present = tf.searchsorted(keys, queries, side="right") > index
-    return tf.where(present, index, -1)
+    index = rank(keys, queries)
+    return tf.where(rank(keys, queries, "right") > index, index, -1)
 
 
 def growing(dtype: tf.DType, *row_shape: int) -> tf.TensorArray:

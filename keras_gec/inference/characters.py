@@ -75,7 +75,7 @@ def _kind_ranges() -> tuple[np.ndarray, np.ndarray]:
 def kinds_of(codes: tf.Tensor) -> tf.Tensor:
     """The `Kind` of each code point. `SEPARATOR` is a paragraph break."""
     firsts, kinds = _kind_ranges()
-    return tf.gather(kinds, tf.searchsorted(firsts, codes, side="right"))
+    return tf.gather(kinds, arrays.rank(firsts, codes, side="right"))
 
 
 class Tokens(NamedTuple):
@@ -143,7 +143,7 @@ def flatten(texts: tf.Tensor) -> tf.Tensor:
 
 def text_at(codes: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
     """The number of the text that each position is in, or ends."""
-    return tf.searchsorted(arrays.where(codes == SEPARATOR), positions) - 1
+    return arrays.rank(arrays.where(codes == SEPARATOR), positions) - 1
 
 
 def substrings(codes: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> tf.Tensor:

@@ -29,7 +29,7 @@ def by_word(texts: tf.Tensor, doubt_of: Callable[[tf.Tensor], tf.Tensor]) -> Det
 
     positions = tf.range(tf.size(codes))
     own_text = text_at(codes, positions)
-    word = tf.searchsorted(end, positions, side="right")
+    word = arrays.rank(end, positions, side="right")
     # Entry `i + 1` is the text of word `i`, and no position is in the text of the padding.
     text_of = tf.pad(text, [[1, 1]], constant_values=-2)
     word = tf.where(

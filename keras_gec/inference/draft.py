@@ -63,7 +63,7 @@ class Draft(NamedTuple):
         """Those changes, by text."""
         start, end, replacement, confidence = self.proposals()
         separators = arrays.where(self.original == SEPARATOR)
-        text = tf.searchsorted(separators, start) - 1
+        text = arrays.rank(separators, start) - 1
         first = tf.gather(separators, text) + 1
         return Edits(text, start - first, end - first, replacement, confidence)
 

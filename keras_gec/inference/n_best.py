@@ -39,7 +39,7 @@ def n_best(
     order = tf.argsort(loss, stable=True)
     order = tf.gather(order, tf.argsort(tf.gather(owner, order), stable=True))
     cells, loss, owner = (tf.gather(field, order) for field in (cells, loss, owner))
-    slot = 1 + tf.range(tf.size(owner)) - tf.searchsorted(owner, owner)
+    slot = 1 + tf.range(tf.size(owner)) - arrays.rank(owner, owner)
     kept = arrays.where(slot < tf.gather(sizes, owner))
     cells, loss, owner, slot = (tf.gather(field, kept) for field in (cells, loss, owner, slot))
 

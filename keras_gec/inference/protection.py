@@ -124,7 +124,7 @@ def _matched(codes: tf.Tensor, patterns: Sequence[str]) -> tf.Tensor:
         brackets = arrays.where((marked == _OPEN) | (marked == _CLOSE))
         spans.append(brackets - tf.range(tf.size(brackets)))
     character_starts = arrays.where(as_bytes(texts) // 64 != 2)
-    bounds = tf.searchsorted(character_starts, tf.concat(spans, 0))
+    bounds = arrays.rank(character_starts, tf.concat(spans, 0))
     return arrays.covered(bounds[::2], bounds[1::2], tf.size(codes))
 
 

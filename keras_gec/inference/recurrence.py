@@ -3,7 +3,7 @@
 import keras
 import tensorflow as tf
 
-from keras_gec.layers import BidirectionalStack
+from keras_gec.layers.recurrent_stack import RecurrentStack
 from keras_gec.layers.sequences import zero_padding
 
 
@@ -32,17 +32,22 @@ def unrolled(rnn: keras.layers.RNN, inputs: tf.Tensor, state: list[tf.Tensor]) -
     return [tf.cast(tf.transpose(one, [1, 0, 2]), state[0].dtype) for one in (result.h, result.cs)]
 
 
-def both_ways(stack: BidirectionalStack, inputs: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-    """What `stack`, which sums its directions, gives for rows that are padded on the right."""
-    lengths = tf.reduce_sum(tf.cast(mask, tf.int32), 1)
+def fused(stack: RecurrentStack, inputs: tf.Tensor, mask: tf.Tensor | None) -> tf.Tensor:
+    """The outputs of `stack`, for rows that are padded on the right. Directions are summed."""
+    if stack.cell != "lstm":
+        return stack(inputs, mask=mask)
 
     def read(rnn: keras.layers.RNN, steps: tf.Tensor) -> tf.Tensor:
         return unrolled(rnn, steps, rnn.get_initial_state(tf.shape(steps)[0]))[0]
 
-    if stack.cell != "lstm":
-        return stack(inputs, mask=mask)
+    def flipped(steps: tf.Tensor) -> tf.Tensor:
+        return tf.reverse_sequence(steps, tf.reduce_sum(tf.cast(mask, tf.int32), 1), 1)
+
     for level in stack.levels:
-        backward = read(level.backward_layer, tf.reverse_sequence(inputs, lengths, 1))
-        outputs = read(level.forward_layer, inputs) + tf.reverse_sequence(backward, lengths, 1)
+        if isinstance(level, keras.layers.Bidirectional):
+            backward = flipped(read(level.backward_layer, flipped(inputs)))
+            outputs = read(level.forward_layer, inputs) + backward
+        else:
+            outputs = read(level, inputs)
         inputs = stack._connect(inputs, outputs)
     return zero_padding(inputs, mask)

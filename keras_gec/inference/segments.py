@@ -62,7 +62,7 @@ def cut(
         (starts, ends, 1, arrays.growing(tf.int32, 2)),
     )
     start, end = tf.unstack(spans.concat(), 2, axis=1)
-    paragraph = tf.searchsorted(edges, start)
+    paragraph = arrays.rank(edges, start)
     first = tf.maximum(start - context, tf.gather(edges, paragraph - 1))
     last = tf.minimum(end + context, tf.gather(edges, paragraph) + 1)
     return Segments(first, start, end, last)

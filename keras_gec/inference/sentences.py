@@ -51,7 +51,7 @@ class Sentences(NamedTuple):
         opens = arrays.previous(stop) & words.spaced & ((words.case != Case.LOWER) | caseless)
         breaks = tf.gather(words.start, arrays.where(opens))
         spans = cut(view, length, _CONTEXT, wanted, breaks)
-        first, start, end, last = (tf.searchsorted(words.start, field) for field in spans)
+        first, start, end, last = (arrays.rank(words.start, field) for field in spans)
         end += tf.cast(tf.gather(words.is_edge, end), tf.int32)
         first += tf.cast(tf.gather(words.is_edge, first), tf.int32)
         segments = Segments(first, start, end, tf.maximum(last, end))

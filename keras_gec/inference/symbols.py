@@ -38,7 +38,7 @@ class Symbols(NamedTuple):
         }
         segments = cut(view, length, context, wanted)
         if vocabulary.subwords:
-            first, start, end, last = (tf.searchsorted(bounds, at, "right") - 1 for at in segments)
+            first, start, end, last = (arrays.rank(bounds, at, "right") - 1 for at in segments)
             fields = tf.minimum(first, start - 1), start, end, tf.maximum(last, end + 1)
             segments = Segments(*(tf.boolean_mask(field, start < end) for field in fields))
         return cls(features, bounds, segments)

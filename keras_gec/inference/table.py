@@ -36,9 +36,10 @@ class Table:
         return cls.of_strings(keys, np.arange(len(keys), dtype=np.int32), default)
 
     def __call__(self, keys: tf.Tensor) -> tf.Tensor:
-        flat = tf.reshape(hashes(keys) if keys.dtype == tf.string else keys, [-1])
-        found = tf.gather(self._values, arrays.find(self._keys, flat) + 1)
-        return tf.reshape(found, tf.shape(keys))
+        if keys.shape.rank != 1:
+            return tf.reshape(self(tf.reshape(keys, [-1])), tf.shape(keys))
+        numbers = hashes(keys) if keys.dtype == tf.string else keys
+        return tf.gather(self._values, arrays.find(self._keys.value(), numbers) + 1)
 
 
 class Multimap:
@@ -51,6 +52,6 @@ class Multimap:
 
     def __call__(self, keys: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns the values of all `keys`, after the index of each one's key."""
-        start, end = (tf.searchsorted(self._keys, keys, side) for side in ("left", "right"))
+        start, end = (arrays.rank(self._keys, keys, side) for side in ("left", "right"))
         values, splits = arrays.gather_spans(self._values, start, end)
-        return tf.ragged.row_splits_to_segment_ids(splits, out_type=tf.int32), values
+        return arrays.rank(splits, tf.range(tf.size(values)), "right") - 1, values

@@ -93,7 +93,7 @@ class Words(NamedTuple):
     def foreign(self, unknown: tf.Tensor, common: tf.Tensor) -> tf.Tensor:
         """Whether each is in another language: among many `unknown` words, and few `common`."""
         index, edges = tf.range(tf.size(self.start)), arrays.where(self.is_edge)
-        paragraph = tf.searchsorted(edges, index)
+        paragraph = arrays.rank(edges, index)
         first = tf.maximum(index - _WINDOW, tf.gather(arrays.previous(edges), paragraph))
         last = tf.minimum(index + _WINDOW + 1, tf.gather(edges, paragraph))
 

@@ -6,7 +6,7 @@ import keras
 from keras import ops
 
 from keras_gec.inference.proposals import Inputs
-from keras_gec.inference.recurrence import both_ways, unrolled
+from keras_gec.inference.recurrence import fused, unrolled
 from keras_gec.inference.search import Decoder, Step
 from keras_gec.inference.vocabulary import PADDING, Vocabulary
 from keras_gec.layers import (
@@ -82,7 +82,7 @@ class PointerNetwork(ActionNetwork):
         if training:
             memory = self.encoder(features, mask=mask, seeds=inputs["seeds"], training=True)
         else:
-            memory = both_ways(self.encoder, features, mask)
+            memory = fused(self.encoder, features, mask)
         return memory, self.attender.keys(memory), mask, inputs["characters"]
 
     def zero_state(self, batch_size: Tensor) -> Any:

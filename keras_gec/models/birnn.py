@@ -16,6 +16,7 @@ class BiRNNCorrector(TaggingCorrector):
     """
 
     paper_settings = Settings.of_thesis(units=90, num_layers=4, epochs=20)
+    _is_one_stack = True
 
     def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
         settings = self.settings

@@ -195,7 +195,7 @@ class GeneratingCorrector(CharacterCorrector):
         )
         order = tf.argsort(starts)
         starts, scores = tf.gather(starts, order), tf.gather(tf.reshape(scores, [-1, size]), order)
-        segments = tf.searchsorted(starts, segments)
+        segments = arrays.rank(starts, segments)
 
         def write(chosen: tf.Tensor) -> tf.Tensor:
             own = proposals.take(arrays.where(ranks == tf.gather(chosen, segments))).in_order()

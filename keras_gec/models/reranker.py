@@ -109,7 +109,7 @@ class Reranker(Composite):
         start, end = tf.unstack(found.first[:, None] + found.inputs["span"], 2, axis=1)
         start, end = tf.gather(bounds, start), tf.gather(bounds, end)
         edges = arrays.where(view.codes == SEPARATOR)
-        paragraph = tf.searchsorted(edges, start)
+        paragraph = arrays.rank(edges, start)
         first = tf.maximum(start - _BEFORE, tf.gather(edges, paragraph - 1) + 1)
         last = tf.minimum(end + _AFTER, tf.gather(edges, paragraph))
         before, after = substrings(view.codes, first, start), substrings(view.codes, end, last)

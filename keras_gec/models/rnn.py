@@ -17,6 +17,7 @@ class RNNCorrector(TaggingCorrector):
 
     default_settings = Settings(units=128)
     paper_settings = Settings.of_thesis(units=80, num_layers=2, epochs=20)
+    _is_one_stack = True
 
     def encode(self, features: Tensor, mask: Tensor, seeds: Tensor) -> Tensor:
         settings = self.settings

@@ -15,6 +15,7 @@ from keras_gec.inference.edit_labels import (
     proposals_from_labels,
 )
 from keras_gec.inference.proposals import Inputs, Proposals
+from keras_gec.inference.recurrence import fused
 from keras_gec.inference.search import Answers, Search
 from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
@@ -71,6 +72,15 @@ class TaggingCorrector(CharacterCorrector):
         seeds = inputs.get("seeds", tf.zeros_like(inputs["span"][:, 0]))
         return self.network([inputs["characters"], inputs["words"], seeds], training=training)
 
+    def _predict(self, inputs: Inputs) -> tf.Tensor:
+        """The network's outputs, by whatever way is quickest without gradients."""
+        # The flag is not inherited, since a subclass may encode in another way.
+        if not vars(type(self)).get("_is_one_stack"):
+            return self._run_network(inputs)
+        features, stack, output = (layer for layer in self.network.layers if layer.weights)
+        characters = inputs["characters"]
+        return output(fused(stack, features(characters, inputs["words"]), characters != PADDING))
+
     def _grown_vocabulary(self, sources: Sequence[str], references: Sequence[str]) -> Vocabulary:
         vocabulary = super()._grown_vocabulary(sources, references)
         if self.paper:
@@ -99,17 +109,17 @@ class TaggingCorrector(CharacterCorrector):
     def _propose(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
         if self.paper:
             return proposals_from_actions(self._actions(inputs), inputs, first, self.vocabulary)
-        probabilities = self._run_network(inputs)
+        probabilities = self._predict(inputs)
         return proposals_from_labels(probabilities, inputs, first, self.vocabulary.labels)
 
     def _suspect(self, inputs: Inputs, first: tf.Tensor) -> Proposals:
         if self.paper:
             return doubts_from_actions(self._actions(inputs), inputs, first)
-        return doubts_from_labels(self._run_network(inputs), inputs, first)
+        return doubts_from_labels(self._predict(inputs), inputs, first)
 
     def _actions(self, inputs: Inputs) -> Answers:
         # The thesis's segments have one position of context on each side.
-        probabilities = self._run_network(inputs)[:, 1:]
+        probabilities = self._predict(inputs)[:, 1:]
         inside = tf.sequence_mask(inputs["span"][:, 1] - 1, tf.shape(probabilities)[1])
         answers = Answers(
             tf.where(inside, tf.argmax(probabilities, -1, output_type=tf.int32), EDGE),

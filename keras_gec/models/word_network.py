@@ -10,7 +10,6 @@ from keras_gec.inference.edit_labels import KEEP
 from keras_gec.inference.proposals import Inputs
 from keras_gec.inference.sentences import SHAPES, TRAITS
 from keras_gec.layers.sequences import Tensor
-from keras_gec.training.word_examples import INPUTS
 
 # The heads start from nothing, and this lets them learn faster than the encoder's rate allows.
 _GAIN = 4.0
@@ -33,8 +32,13 @@ class WordTagNetwork(keras.Model):
         )
         self.hidden = keras.layers.Dense(encoder.hidden_dim, activation="gelu")
         self.heads = [keras.layers.Dense(choices, kernel_initializer="zeros") for choices in heads]
-        self({name: ops.ones((1, 2), "int32") for name in INPUTS})
+        # Running the encoder to learn these shapes would add a second to every load.
+        self.shapes.build()
+        self.traits.build((None, TRAITS))
+        self.hidden.build((None, 4 * encoder.hidden_dim))
+        self.built = True
         for head in self.heads:
+            head.build((None, encoder.hidden_dim))
             # Nearly every word is kept, and the first steps need not be spent on learning that.
             head.bias.assign(ops.one_hot(KEEP, head.units) * (3 + math.log(head.units)))
 

@@ -1,6 +1,6 @@
 """Words as rows of small integers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -21,9 +21,14 @@ class Alphabet:
 
     def __init__(self, words: Iterable[str]) -> None:
         letters = [letter for letter, _ in Counter("".join(words)).most_common(BASE - 3)]
-        self.ids = {letter: index for index, letter in enumerate(letters, 3)}
-        codes = np.array([ord(letter) for letter in letters], np.int64)
+        self._ids = {ord(letter): index for index, letter in enumerate(letters, 3)}
+        codes = np.array(list(self._ids), np.int64)
         self._table = Table(codes, np.arange(3, len(letters) + 3, dtype=np.int32), OTHER)
+
+    def as_bytes(self, words: Iterable[str]) -> list[bytes]:
+        """The ids of each whole word, after a `BOUNDARY`."""
+        ids = defaultdict(lambda: OTHER, self._ids | {ord("\n"): 0, ord("\t"): BOUNDARY})
+        return "".join(f"\t{word}\n" for word in words).translate(ids).encode().split(b"\0")[:-1]
 
     def spell(self, words: tf.Tensor, width: int = LONGEST) -> tf.Tensor:
         """The ids of each word's first letters, `(words, width)`."""

@@ -1,13 +1,15 @@
 """How likely a misspelling is of a word, from the slips in known misspellings."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.inference.spelling.alphabet import BASE, BOUNDARY, OTHER, Alphabet, lengths
+from keras_gec.inference.spelling.alphabet import BASE, BOUNDARY, Alphabet, lengths
 from keras_gec.inference.table import stored
 
 # A slip is known by two letters: the meant and the written one; the one before and the lost or
@@ -25,13 +27,11 @@ class Channel:
 
     def __init__(self, alphabet: Alphabet, pairs: Iterable[tuple[str, str]]) -> None:
         """Learns from pairs of a misspelling and its word."""
-        slips, meant = np.zeros((4, BASE, BASE)), []
-        for pair in pairs:
-            wrong, right = ([BOUNDARY, *(alphabet.ids.get(c, OTHER) for c in one)] for one in pair)
-            meant += right
-            for slip in _slips(wrong, right):
-                slips[slip] += 1
-        ids = np.array(meant, int)
+        words = alphabet.as_bytes([word for pair in pairs for word in pair])
+        slips = np.zeros((4, BASE, BASE))
+        for slip, count in Counter(chain(*map(_slips, words[::2], words[1::2]))).items():
+            slips[slip] = count
+        ids = np.frombuffer(b"".join(words[1::2]), np.uint8).astype(int)
         follows = np.bincount(ids[:-1] * BASE + ids[1:], minlength=BASE**2).reshape(BASE, BASE)
         single = np.broadcast_to(follows.sum(1, keepdims=True), follows.shape)
         prior = np.array(_PRIOR)[:, None, None] * np.ones_like(slips)
@@ -83,11 +83,11 @@ def _shifted(rows: tf.Tensor, by: int, fill: float = _UNREACHABLE) -> tf.Tensor:
     return tf.pad(rows, [[0, 0], [by, 0]], constant_values=fill)[:, :-by]
 
 
-def _slips(wrong: list[int], right: list[int]) -> list[tuple[int, int, int]]:
-    steps = [(op.tag, op.src_pos, op.dest_pos) for op in Levenshtein.editops(right, wrong)]
+def _slips(wrong: bytes, right: bytes) -> list[tuple[int, int, int]]:
+    steps = Levenshtein.editops(right, wrong).as_list()
     if len(steps) == 2:
         i = steps[0][1]
-        if i + 1 < len(right) and wrong == [*right[:i], right[i + 1], right[i], *right[i + 2 :]]:
+        if wrong == right[:i] + right[i : i + 2][::-1] + right[i + 2 :]:
             return [(_SWAP, right[i], right[i + 1])]
     if len(steps) > 3:
         return []

@@ -10,6 +10,8 @@ from keras_gec.inference.spelling.alphabet import BASE, BOUNDARY, lengths
 from keras_gec.inference.table import Table
 
 _ORDER = 5
+# An n-gram is a number whose last digit is its last letter, so a remainder is a shorter one.
+_MODULI = BASE ** np.arange(1, _ORDER + 1)
 _SMOOTHING = 4.0
 _LONGEST_AFFIX = 5
 _SHORTEST_STEM, _LONGEST_PART = 4, 8
@@ -27,8 +29,8 @@ class Novelty:
 
     def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
         """Learns from distinct words, and their rows of `Alphabet.spell`."""
-        grams, inside = _grams(letters)
-        seen = tf.boolean_mask(grams, inside).numpy().ravel()
+        longest, inside = _grams(letters)
+        seen = longest.numpy()[inside.numpy(), None] % _MODULI
         keys, counts = np.unique(seen, return_counts=True)
         contexts, index = np.unique(keys // BASE * BASE, return_inverse=True)
         counts = np.concatenate([counts, np.bincount(index, counts)]).astype(np.float32)
@@ -53,7 +55,8 @@ class Novelty:
 
     def log_probability(self, words: tf.Tensor, letters: tf.Tensor, ids: Table) -> tf.Tensor:
         """Of each of `words`, among new words. `ids` is negative for an unknown one."""
-        grams, inside = _grams(letters)
+        longest, inside = _grams(letters)
+        grams = longest[..., None] % _MODULI
         counts, totals = self._counts(grams), self._counts(grams // BASE * BASE)
         probability = 1 / BASE
         for order in range(_ORDER):
@@ -91,11 +94,12 @@ def cut_at(words: tf.Tensor, at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 
 
 def _grams(letters: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """The n-grams that end at each letter and at the word's end, and a mask of those places."""
+    """The longest n-gram that ends at each letter and at the word's end, and those places."""
     length, width = lengths(letters), letters.shape[1] + 1
     ended = tf.pad(letters, [[0, 0], [0, 1]]) + BOUNDARY * tf.one_hot(length, width, dtype=tf.int32)
     padded = tf.pad(ended, [[0, 0], [_ORDER - 1, 0]], constant_values=BOUNDARY)
     padded = tf.cast(padded, tf.int64)
-    digits = [padded[:, _ORDER - 1 - back :][:, :width] * BASE**back for back in range(_ORDER)]
-    grams = tf.cumsum(tf.stack(digits, -1), -1)
+    grams = padded[:, :width]
+    for first in range(1, _ORDER):
+        grams = grams * BASE + padded[:, first : first + width]
     return grams, tf.sequence_mask(length + 1, width)
