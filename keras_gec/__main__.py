@@ -2,6 +2,6 @@
 
 import sys
 
-from keras_gec.cli.main import main
+from keras_gec.cli.main import run
 
-sys.exit(main())
+sys.exit(run())

@@ -22,27 +22,13 @@ def open_input(path: str | os.PathLike[str]) -> BinaryIO:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def decode(line: bytes, path: str | os.PathLike[str], number: int) -> str:
-    """Decodes line `number` of a file, or raises `InputError`."""
-    try:
-        # NUL is valid UTF-8, but only UTF-16 and binary files have it.
-        if b"\0" not in line:
-            return line.decode()
-        byte = 0
-    except UnicodeDecodeError as error:
-        byte = line[error.start]
-    raise InputError(
-        f"{path}:{number}: byte 0x{byte:02x} is not UTF-8 text; save the file as UTF-8"
-    )
-
-
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raises `InputError` unless `replacing(path)` can write, so that long work fails early."""
     if Path(path).is_dir():
         raise InputError(f"{path}: is a folder; name a file to write")
     if Path(path).exists() and not os.access(path, os.W_OK):
         raise InputError(f"{path}: cannot be written: the file is read-only")
-    if _is_stream(path):
+    if is_stream(path):
         return
     folder = Path(path).resolve().parent
     if not folder.is_dir():
@@ -67,7 +53,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     The path lies beside the target and has the same suffix. A file that is replaced keeps its
     mode, and links to it keep working. A device or a pipe is written directly.
     """
-    if _is_stream(path):
+    if is_stream(path):
         yield Path(path)
         return
     target = Path(path).resolve()
@@ -83,5 +69,6 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def _is_stream(path: str | os.PathLike[str]) -> bool:
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a device or a pipe, which cannot be read twice or replaced."""
     return Path(path).is_char_device() or Path(path).is_fifo()

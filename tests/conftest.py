@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -11,6 +12,15 @@ os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(500_000)  # As the command does.
+
+
+@pytest.fixture(autouse=True)
+def unoptimised_graphs(request):
+    """Most graphs here run for less time than optimising them takes. Servers still do it."""
+    if tf := sys.modules.get("tensorflow"):
+        optimised = bool(request.node.get_closest_marker("optimised"))
+        tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": not optimised})
 
 
 @pytest.fixture(scope="session")

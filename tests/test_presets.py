@@ -12,7 +12,7 @@ from tests import cases
 
 FOLDER = Path(presets.__file__).parent
 preset = functools.cache(load)
-pytestmark = pytest.mark.xdist_group("presets")
+pytestmark = [pytest.mark.xdist_group("presets"), pytest.mark.optimised]
 
 
 @pytest.fixture(params=["ar", "attention_ar"])
@@ -107,6 +107,18 @@ def test_english_spelling_keeps_its_offsets_and_the_rest_of_a_long_line(english)
     assert (edit.start, edit.end, edit.replacement) == (12, 16, "small")
     text = "It is late. " * 200 + "We will {} it."
     assert model.correct(text.format("recieve")) == text.format("receive")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The kubelet reads a yaml file from the configmap.",
+        "webpack bundles the modules, and esbuild is faster.",
+        "We cooked the pkhali and the khinkali at home.",
+    ],
+)
+def test_coined_and_borrowed_words_stay(text):
+    assert preset("en").correct(text) == text
 
 
 def test_english_in_upper_case_stays_so():

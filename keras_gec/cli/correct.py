@@ -7,25 +7,31 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
 from keras_gec.cli import decoding
-from keras_gec.cli.documents import STDIN, Documents, files_in
+from keras_gec.cli.documents import Documents
 from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
 from keras_gec.cli.quiet import import_tensorflow
-from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct_pieces
+from keras_gec.cli.streams import STANDARD, Output, writing
+from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct_pieces, in_batches
+from keras_gec.documents.folders import files_in
 from keras_gec.errors import InputError
-from keras_gec.files import check_writable, replacing
+from keras_gec.files import check_writable
 from keras_gec.presets.by_script import ByScript
 from keras_gec.reports.diff import as_diff
 from keras_gec.reports.findings import as_coloured, as_findings
 from keras_gec.reports.formats import as_json, as_m2, as_text
 from keras_gec.reports.pages import as_html
 from keras_gec.text.interface import Correcting
+
+# Below so many characters, optimising the graph takes longer than it saves.
+_BRIEF = 60_000
 
 
 class Format(StrEnum):
@@ -57,10 +63,7 @@ def correct(
     ] = None,
     name: Annotated[str, typer.Option(metavar="N", help="The model's name on the server.")] = "gec",
     tls: Annotated[bool, typer.Option("--tls", help="Reach the server over TLS.")] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="OUT", help="Write here, whole or not at all."),
-    ] = None,
+    output: Output = STANDARD,
     in_place: Annotated[
         bool, typer.Option("--in-place", help="Replace each file, whole or not at all.")
     ] = False,
@@ -88,12 +91,12 @@ def correct(
     """Correct files, folders, or standard input."""
     if model is not None and server is not None:
         raise InputError("give either -m with a model, or --server with HOST:PORT")
-    if (output is not None) + in_place + check > 1:
+    if (output != STANDARD) + in_place + check > 1:
         raise InputError("give only one of -o, --in-place and --check")
     if (in_place or check) and form is not Format.TEXT:
         raise InputError(f"--format {form} does not go with --in-place or --check")
-    files = files_in(files or [])
-    typed = STDIN in files and sys.stdin.isatty() and not markdown
+    files = files_in(files or [STANDARD])
+    typed = STANDARD in files and sys.stdin.isatty() and not markdown
     by_line = lines or tokenized or typed or form is Format.M2
     if markdown and by_line:
         raise InputError("--markdown reads whole blocks, so not with --lines, --tokenized or m2")
@@ -101,18 +104,21 @@ def correct(
     options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
     total = documents.check()
     stamps = documents.stamps() if in_place else {}
-    if output:
+    if output != STANDARD:
         check_writable(output)
         if len(files) > 1 and output.resolve() in (file.resolve() for file in files):
             raise InputError(f"{output}: is one of several inputs, whose results would replace it")
-    corrector: Correcting = ByScript(decoding.load_model)
+    pieces = documents.pieces()
+    first = [] if typed else next(in_batches(pieces, lambda one: len(one.text) + 1, _BRIEF), [])
+    load = partial(decoding.load_model, brief=sum(len(one.text) + 1 for one in first) < _BRIEF)
+    corrector: Correcting = ByScript(load)
     if model is not None:
-        corrector = decoding.load_model(model)
+        corrector = load(model)
     elif server is not None:
         corrector = _connect(server, name, tls)
 
     corrections = correct_pieces(
-        documents.pieces(),
+        chain(first, pieces),
         lambda texts: corrector.edits(texts, tokenized=tokenized, **options),
         batch_characters=0 if typed else BATCH_CHARACTERS,
     )
@@ -120,7 +126,7 @@ def correct(
         with _tracked(documents.writable(corrections), total) as tracked:
             say(f"corrected {documents.rewrite(tracked, stamps):,} of {len(files):,} files")
         return
-    to_terminal = output is None and sys.stdout.isatty()
+    to_terminal = output == STANDARD and sys.stdout.isatty()
     reports: dict[Format, Callable[[Iterable[Correction]], Iterator[str]]] = {
         Format.TEXT: as_findings if check else as_text,
         Format.JSON: partial(as_json, name_files=len(files) > 1),
@@ -137,7 +143,7 @@ def correct(
     live, found = typed or to_terminal, False
     with (
         suppress(BrokenPipeError) if check else nullcontext(),
-        _destination(output) as destination,
+        writing(output) as destination,
         nullcontext(corrections) if live else _tracked(corrections, total) as tracked,
     ):
         # A file's name, unlike its text, need not be valid in the encoding.
@@ -155,15 +161,6 @@ def _connect(address: str, name: str, tls: bool) -> Correcting:
     from keras_gec.serving import Client
 
     return Client(address, name, tls=tls)
-
-
-@contextmanager
-def _destination(output: Path | None) -> Iterator[BinaryIO]:
-    if output is None:
-        yield sys.stdout.buffer
-    else:
-        with replacing(output) as temporary, temporary.open("wb") as stream:
-            yield stream
 
 
 @contextmanager

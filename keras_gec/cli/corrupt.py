@@ -1,35 +1,25 @@
 """`keras-gec corrupt`."""
 
-import bz2
-import gzip
 import logging
-import lzma
-import sys
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, BinaryIO
 
 import typer
 
 from keras_gec.cli.decoding import load_errors
 from keras_gec.cli.progress import progress
+from keras_gec.cli.streams import STANDARD, Output, reading, writing
 from keras_gec.data.clean import corpus_form
-from keras_gec.data.lines import uncompressed
-from keras_gec.documents.pieces import each_line
+from keras_gec.data.lines import COMPRESSED, streamed_lines, suffix_of
+from keras_gec.documents.correction import in_batches
 from keras_gec.errors import InputError
-from keras_gec.files import check_writable, open_input, replacing
+from keras_gec.files import check_writable, is_stream, open_input
 
 _log = logging.getLogger("keras_gec")
-_STANDARD = Path("-")
 _BATCH_CHARACTERS = 200_000
 _ENOUGH_FOR_AN_ERROR = 50
-_COMPRESSED: dict[str, Callable[..., Any]] = {
-    ".gz": lambda stream, mode: gzip.GzipFile("", mode, fileobj=stream, mtime=0),
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
 
 
 def corrupt(
@@ -49,23 +39,19 @@ def corrupt(
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, help="The same seed gives the same errors.")
     ] = 0,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="OUT", help="Write here, whole or not at all."),
-    ] = None,
+    output: Output = STANDARD,
 ) -> None:
     """Put errors into clean text, and write the pairs as TSV."""
     source = load_errors(errors)
     for file in files or []:
-        if file != _STANDARD and not file.is_fifo():
+        if file != STANDARD and not is_stream(file):
             open_input(file).close()
-    output = None if output == _STANDARD else output
-    if output:
+    if output != STANDARD:
         _check_output(output, files or [])
-    texts = (text for file in files or [_STANDARD] for text in _texts(file))
+    texts = (text for file in files or [STANDARD] for text in _texts(file))
     with _destination(output) as destination, progress("corrupting", None) as update:
         done = 0
-        for number, batch in enumerate(_batches(texts)):
+        for number, batch in enumerate(in_batches(texts, len, _BATCH_CHARACTERS)):
             if not number and (cause := corpus_form(batch)):
                 _log.warning(f"the input may be a corpus and not clean text: {cause}")
             written = source.corrupt(batch, seed + (number << 64))
@@ -81,36 +67,19 @@ def _check_output(output: Path, files: list[Path]) -> None:
     check_writable(output)
     if output.resolve() in map(Path.resolve, files):
         raise InputError(f"{output}: is also the input, which would be lost; name another file")
-    if uncompressed(output).suffix.lower() in (".json", ".jsonl", ".ndjson", ".m2"):
+    if suffix_of(output) in (".json", ".jsonl", ".ndjson", ".m2"):
         raise InputError(f"{output}: the pairs are written as TSV; end the name in .tsv")
 
 
 def _texts(file: Path) -> Iterator[str]:
     """Yields the lines that are not blank."""
-    name, suffix, found = "<stdin>" if file == _STANDARD else str(file), file.suffix.lower(), False
-    with nullcontext(sys.stdin.buffer) if file == _STANDARD else open_input(file) as stream:
-        try:
-            plain = _COMPRESSED[suffix](stream, "rb") if suffix in _COMPRESSED else stream
-            for line in each_line(plain, name):
-                for text in filter(str.strip, line.text.split("\r")):
-                    found = True
-                    yield text
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise InputError(f"{name}: cannot be read: {error}") from None
+    found = False
+    with reading(file) as (stream, name):
+        for text in filter(str.strip, streamed_lines(stream, name)):
+            found = True
+            yield text
     if not found:
         raise InputError(f"{name}: is empty; it needs one correct text a line")
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text)
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _rows(sources: list[str], texts: list[str]) -> str:
@@ -123,12 +92,10 @@ def _cell(text: str) -> str:
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[BinaryIO]:
-    if output is None:
-        yield sys.stdout.buffer
-        return
-    with ExitStack() as stack:
-        stream = stack.enter_context(stack.enter_context(replacing(output)).open("wb"))
-        if compressing := _COMPRESSED.get(output.suffix.lower()):
-            stream = stack.enter_context(compressing(stream, "wb"))
+def _destination(output: Path) -> Iterator[BinaryIO]:
+    compressing = COMPRESSED.get(output.suffix.lower())
+    with (
+        writing(output) as plain,
+        compressing(plain, "wb") if compressing else nullcontext(plain) as stream,
+    ):
         yield stream

@@ -7,8 +7,7 @@ import typer
 
 from keras_gec.cli.quiet import import_tensorflow
 from keras_gec.data import Errors, read_errors
-from keras_gec.data.lines import read_lines
-from keras_gec.errors import InputError
+from keras_gec.data.word_list import read_word_list
 from keras_gec.presets import locate
 from keras_gec.text.edit import KINDS
 from keras_gec.text.interface import MAX_BEAM_SIZE, MAX_PASSES, Decoding, check_kinds
@@ -75,17 +74,22 @@ def decoding_options(
     Decoding(min_confidence, passes=passes)  # Typer's range lets `nan` through.
     return DecodingOptions(
         min_confidence=min_confidence,
-        protect=_read_words(protect) if protect else [],
+        protect=read_word_list(protect) if protect else [],
         kinds=check_kinds(kinds) if kinds else None,
         passes=passes,
         beam_size=beam_size,
     )
 
 
-def load_model(path: str | Path) -> "Corrector":
-    """Starts TensorFlow quietly and loads a model. A missing file is reported before that."""
+def load_model(path: str | Path, *, brief: bool = False) -> "Corrector":
+    """Starts TensorFlow quietly and loads a model. A missing file is reported before that.
+
+    For `brief` work, graphs are run as they are traced: seconds sooner, and a quarter slower.
+    """
     path = locate(path)
-    import_tensorflow()
+    tensorflow = import_tensorflow()
+    if brief:
+        tensorflow.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
     from keras_gec.models import load
 
     return load(path)
@@ -94,11 +98,3 @@ def load_model(path: str | Path) -> "Corrector":
 def load_errors(errors: str) -> Errors:
     """What `--errors` names, which may be a reversed model."""
     return read_errors(load_model(errors) if errors.lower().endswith(".keras") else errors)
-
-
-def _read_words(path: Path) -> list[str]:
-    words = [line.strip() for line in read_lines(path)]
-    for number, word in enumerate(words, 1):
-        if "\t" in word or ", " in word:
-            raise InputError(f"{path}:{number}: several entries on a line; write one word a line")
-    return [word for word in words if word]

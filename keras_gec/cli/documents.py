@@ -1,24 +1,20 @@
 """The files that `correct` reads, and writing them back."""
 
 import codecs
-import os
 import shutil
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
+from keras_gec.cli.streams import STANDARD, reading, writing
 from keras_gec.documents.correction import Correction
+from keras_gec.documents.folders import MARKDOWN
 from keras_gec.documents.pieces import Piece, each_line, paragraphs
 from keras_gec.errors import InputError
-from keras_gec.files import check_writable, open_input, replacing
+from keras_gec.files import check_writable, is_stream
 
-STDIN = Path("-")
-_MARKDOWN = (".md", ".markdown")
-_SUFFIXES = (*_MARKDOWN, ".txt")
 _IN_MEMORY = 2**20
 
 
@@ -48,17 +44,16 @@ class Documents:
 
     def pieces(self) -> Iterator[Piece]:
         for file in self.files:
-            name = "<stdin>" if file == STDIN else str(file)
-            with nullcontext(sys.stdin.buffer) if file == STDIN else open_input(file) as stream:
+            with reading(file) as (stream, name):
                 if self.by_line:
                     yield from each_line(stream, name, self.encoding)
                 else:
-                    markdown = self.markdown or file.suffix.lower() in _MARKDOWN
+                    markdown = self.markdown or file.suffix.lower() in MARKDOWN
                     yield from paragraphs(stream, name, encoding=self.encoding, markdown=markdown)
 
     def check(self) -> int | None:
         """Finds bad input before a model loads. Returns the count of characters, if known."""
-        stored = [file for file in self.files if not _is_stream(file)]
+        stored = [file for file in self.files if file != STANDARD and not is_stream(file)]
         pieces = replace(self, files=stored, by_line=True).pieces()
         total = sum(len(piece.text) + len(piece.after) for piece in pieces)
         return total if stored == self.files else None
@@ -77,7 +72,7 @@ class Documents:
     def stamps(self) -> dict[str, int]:
         """When each file was last changed. Raises `InputError` unless all can be replaced."""
         for file in self.files:
-            if _is_stream(file):
+            if file == STANDARD or is_stream(file):
                 raise InputError("--in-place needs files or folders, not a stream")
             check_writable(file)
         return {str(file): file.stat().st_mtime_ns for file in self.files}
@@ -96,30 +91,7 @@ class Documents:
                 if Path(file).stat().st_mtime_ns != stamps[file]:
                     raise InputError(f"{file}: changed while it was being corrected; run again")
                 held.seek(0)
-                with replacing(file) as temporary, temporary.open("wb") as stream:
+                with writing(Path(file)) as stream:
                     shutil.copyfileobj(held, stream)
             changed += 1
         return changed
-
-
-def files_in(paths: list[Path]) -> list[Path]:
-    """The files that `paths` name, with the documents in each folder, or standard input."""
-    found: dict[Path, Path] = {}
-    for path in paths or [STDIN]:
-        files = list(_documents(path)) if path != STDIN and path.is_dir() else [path]
-        if not files:
-            raise InputError(f"{path}: has no file that ends in {', '.join(_SUFFIXES)}")
-        for file in files:
-            found.setdefault(file.resolve(), file)
-    return list(found.values())
-
-
-def _documents(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        files = (Path(parent, name) for name in sorted(names) if name[0] != ".")
-        yield from (file for file in files if file.suffix.lower() in _SUFFIXES and file.is_file())
-
-
-def _is_stream(file: Path) -> bool:
-    return file == STDIN or file.is_fifo() or file.is_char_device()

@@ -10,9 +10,9 @@ import typer
 from keras_gec.cli import decoding
 from keras_gec.cli.progress import progress
 from keras_gec.data import Corpus, read_corpus
-from keras_gec.data.lines import uncompressed
+from keras_gec.data.lines import suffix_of
 from keras_gec.data.m2 import read_m2
-from keras_gec.data.parallel import read_texts
+from keras_gec.data.parallel import read_hypotheses
 from keras_gec.errors import InputError
 from keras_gec.files import check_writable, replacing
 from keras_gec.text.interface import Correcting
@@ -138,7 +138,7 @@ def evaluate(
     if report:
         check_writable(report)
     corpus = _read_gold(gold, source, reference, tokenized)
-    systems = [System(str(path), _read_hypotheses(path, corpus)) for path in hypothesis or ()]
+    systems = [System(str(path), read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:
         corrector = decoding.load_model(model)
         answers = [] if only_detects else _correct(corrector, corpus, options)
@@ -170,7 +170,7 @@ def _read_gold(
 ) -> Corpus:
     if gold and not source and not references:
         # Published M2 files have edits outside their sentences, which the official scorer ignores.
-        is_m2 = uncompressed(gold).suffix.lower() == ".m2"
+        is_m2 = suffix_of(gold) == ".m2"
         corpus = read_m2(gold, strict=False) if is_m2 else read_corpus(gold)
     elif source and references and not gold:
         corpus = read_corpus(source, *references)
@@ -179,20 +179,6 @@ def _read_gold(
     if corpus.annotations and tokenized is False:
         raise InputError(f"{gold}: an M2 file is always tokenized; leave out --untokenized")
     return corpus if tokenized is None else replace(corpus, tokenized=tokenized)
-
-
-def _read_hypotheses(path: Path, gold: Corpus) -> list[str]:
-    lines = read_texts(path)
-    # Blank lines at the end of only one file do not disturb the lines above them.
-    if not "".join([*lines[len(gold) :], *gold.sources[len(lines) :]]).strip():
-        lines = (lines + [""] * len(gold))[: len(gold)]
-    if len(lines) != len(gold):
-        unit = "sentence" if gold.annotations else "source line"
-        raise InputError(
-            f"{path} has {len(lines)} lines but {gold.name} has {len(gold)}; "
-            f"a hypothesis needs one line per {unit}"
-        )
-    return lines
 
 
 def _correct(corrector: Correcting, gold: Corpus, options: decoding.DecodingOptions) -> list[str]:

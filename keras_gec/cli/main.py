@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how each outcome becomes an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -17,6 +18,8 @@ from keras_gec.cli.inspect import inspect
 from keras_gec.cli.messages import say, showing_messages
 from keras_gec.cli.serve import serve
 from keras_gec.cli.train import train
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 # Commands import NumPy and TensorFlow when they run, so that `--help` answers at once.
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -43,6 +46,17 @@ def _options(
     ] = False,
 ) -> None:
     """Spelling and grammar correction."""
+
+
+def run() -> int:
+    """`main` as a whole process."""
+    # TensorFlow and its graphs are millions of objects that live to the end. Searching them for
+    # garbage would take a fifth of the start-up, and seconds at the exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -19,9 +19,6 @@ def import_tensorflow() -> ModuleType:
     """
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # It would log what we report ourselves.
-    # A recurrent step is too small to share well, while two directions run side by side. On two
-    # cores this trains 1.4 times as fast as TensorFlow's default.
-    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return import_module("tensorflow")
     with _holding_back_stderr():

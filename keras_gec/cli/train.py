@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -153,10 +154,14 @@ def train(
     described = [texts, errors, origin, mixed_precision, select, minutes, sorted(options.items())]
     fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
+    # A recurrent step is too small to share well, while two directions run side by side. On two
+    # cores this trains 1.4 times as fast as TensorFlow's default.
+    if arch != "word-tag":
+        os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
     import_tensorflow()
     from keras_gec.metrics import METRICS
     from keras_gec.models import load
-    from keras_gec.models.starting import fine_tuning, in_place_of_last_stage, new_model
+    from keras_gec.models.starting import fine_tuning, new_model
     from keras_gec.training.checkpoint import Progress, checkpoint_path, read_progress
     from keras_gec.training.distribution import choose_strategy, has_workers, use_mixed_precision
     from keras_gec.training.run import Plan, Run
@@ -180,7 +185,7 @@ def train(
             if state:
                 say(f"{checkpoint} is from other data or options, so this run starts anew")
             state = Progress(fingerprint, spares_output=output.exists())
-        whole = in_place_of_last_stage(first, model) if first else model
+        whole = first._with_last(model) if first else model
     tune = "min_confidence" not in options
     if isinstance(model, Trainer):
         plan = Plan(whole, output, minutes, gold, select or "m2", tune and not model.paper)

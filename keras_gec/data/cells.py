@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from keras_gec.errors import InputError
 
+SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _TSV_CELL = re.compile(r'("(?:[^"]++|"")*+"|[^"\t\n]*+)[\t\n]')
 _LARGEST_CELL = 2**31 - 1
 

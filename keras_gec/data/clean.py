@@ -10,12 +10,12 @@ from rapidfuzz.distance import Levenshtein
 
 from keras_gec.data.columns import Columns
 from keras_gec.data.lines import read_lines
+from keras_gec.data.m2 import EDIT_START
 from keras_gec.errors import InputError
 
 _HEADING = re.compile(r"#{1,6}\s|={2,}\s*\S")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _SENTENCE_END = re.compile(r"""[.!?…؟۔。！？।]["'”’»)]*$""")
-_M2_EDIT = re.compile(r"A -?\d+ -?\d+\|\|\|")
 _LONGEST_TITLE = 3
 _SAMPLE = 200
 
@@ -104,7 +104,7 @@ def _sample(lines: list[str]) -> list[str]:
 def corpus_form(lines: list[str]) -> str:
     """Returns what shows that the lines, none of them blank, are those of a corpus, or `""`."""
     first, sample = lines[0], _sample(lines)
-    if 10 * sum(bool(_M2_EDIT.match(line)) for line in sample) > len(sample):
+    if 10 * sum(bool(EDIT_START.match(line)) for line in sample) > len(sample):
         return "it has the edits of an M2 file"
     if 2 * sum(line.startswith('{"') for line in sample) > len(sample):
         return "its lines are JSON objects"

@@ -1,5 +1,6 @@
 """Reading M2, the format of the CoNLL and BEA shared tasks."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from keras_gec.data.corpus import Annotation, Corpus, GoldEdit
 from keras_gec.data.lines import read_lines
 from keras_gec.errors import InputError
 
+EDIT_START = re.compile(r"A -?\d+ -?\d+\|\|\|")
 _EDIT_LINE = "A start end|||type|||correction|||REQUIRED|||-NONE-|||annotator"
 
 
@@ -33,10 +35,9 @@ def parse_m2(lines: Iterable[str], name: str, *, strict: bool = True) -> Corpus:
     """Like `read_m2`, for the lines of a file that messages call `name`."""
     blocks: list[_Block] = []
     ignored, backwards = [], []
-    for number, line in enumerate(lines, 1):
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    for index, (number, line) in enumerate(filled):
         where, words = f"{name}:{number}", line.split()
-        if not words:
-            continue
         if words[0] == "S":
             blocks.append(_Block(words[1:]))
             continue
@@ -44,6 +45,12 @@ def parse_m2(lines: Iterable[str], name: str, *, strict: bool = True) -> Corpus:
             raise InputError(f"{where}: a line of M2 starts with 'S ' or 'A ', not {line[:20]!r}")
         if not blocks:
             raise InputError(f"{where}: an edit comes before any sentence; an 'S' line is missing")
+        # A blank line after edits ends a block, unless blank lines part the edits above it too.
+        above = [at for at, _ in filled[max(index - 2, 0) : index]]
+        if blocks[-1].edits and above[0] + 1 == above[1] < number - 1:
+            raise InputError(
+                f"{where}: an edit follows a blank line; delete that, or add the missing 'S' line"
+            )
         annotator, edit = _parse_edit(line, where)
         edits = blocks[-1].edits.setdefault(annotator, [])
         if edit.type == "noop":

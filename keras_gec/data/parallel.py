@@ -7,7 +7,7 @@ from pathlib import Path
 
 from keras_gec.data.clean import corpus_form
 from keras_gec.data.corpus import Corpus
-from keras_gec.data.lines import read_lines, uncompressed
+from keras_gec.data.lines import read_lines, suffix_of, uncompressed
 from keras_gec.errors import InputError
 
 # QALB starts a line with its document's name or, in `.cor` files, with `S`.
@@ -18,23 +18,26 @@ _CORPORA = (".m2", ".tsv", ".csv", ".jsonl")
 def read_parallel(source: str | PathLike[str], references: Sequence[str | PathLike[str]]) -> Corpus:
     """Reads a file of sources and, for each annotator, a file of references."""
     lines = read_lines(source)
-    names = _identifiers(lines) if _suffix(source) == ".sent" else []
+    names = _identifiers(lines) if suffix_of(source) == ".sent" else []
     sources = _without_identifiers(lines, names)
     annotators = []
     for path in references:
         corrections = read_lines(path)
-        if _suffix(path) in _CORPORA and _suffix(source) in _CORPORA and corpus_form(lines or [""]):
+        if (
+            suffix_of(path) in _CORPORA
+            and suffix_of(source) in _CORPORA
+            and corpus_form(lines or [""])
+        ):
             raise InputError(
                 f"{source} and {path} are each a corpus, not sources and their references; "
                 "read them one at a time"
             )
-        own = _identifiers(corrections) if _suffix(source) == ".sent" else []
+        own = _identifiers(corrections) if suffix_of(source) == ".sent" else []
         for number, (name, other) in enumerate(zip(names, own, strict=False), 1):
             if other not in (name, "S", "") and other in names:
                 raise InputError(f"{path}:{number}: corrects {other}, but {source} has {name} here")
         corrections = _without_identifiers(corrections, own)
-        # Blank lines at the end of only one file do not disturb the lines above them.
-        if not "".join(corrections[len(sources) :] + sources[len(corrections) :]).strip():
+        if _differ_by_blanks(corrections, sources):
             del corrections[len(sources) :], sources[len(corrections) :]
         if len(corrections) != len(sources):
             raise InputError(
@@ -55,15 +58,23 @@ def corrections_beside(path: str | PathLike[str]) -> Path:
     raise InputError(f"{path}: its corrections are missing; expected them in {wanted}")
 
 
-def read_texts(path: str | PathLike[str]) -> list[str]:
-    """Returns a file's lines, without the identifiers that those of QALB start with."""
+def read_hypotheses(path: str | PathLike[str], gold: Corpus) -> list[str]:
+    """Returns a line for each source, without the identifiers that those of QALB start with."""
     lines = read_lines(path)
-    is_qalb = _suffix(path) in (".sent", ".cor")
-    return _without_identifiers(lines, _identifiers(lines) if is_qalb else [])
+    if suffix_of(path) in (".sent", ".cor"):
+        lines = _without_identifiers(lines, _identifiers(lines))
+    if _differ_by_blanks(lines, gold.sources):
+        return (lines + [""] * len(gold))[: len(gold)]
+    unit = "sentence" if gold.annotations else "source line"
+    raise InputError(
+        f"{path} has {len(lines)} lines but {gold.name} has {len(gold)}; "
+        f"a hypothesis needs one line per {unit}"
+    )
 
 
-def _suffix(path: str | PathLike[str]) -> str:
-    return uncompressed(path).suffix.lower()
+def _differ_by_blanks(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Blank lines at the end of only one file do not disturb the lines above them."""
+    return not "".join([*one[len(other) :], *other[len(one) :]]).strip()
 
 
 def _identifiers(lines: list[str]) -> list[str]:

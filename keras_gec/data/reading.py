@@ -1,17 +1,14 @@
 """Choosing the reader for a corpus."""
 
-import re
 from os import PathLike
 
 from keras_gec.data.corpus import Corpus
 from keras_gec.data.json_lines import parse_json_lines
-from keras_gec.data.lines import read_lines, uncompressed
-from keras_gec.data.m2 import parse_m2
+from keras_gec.data.lines import read_lines, suffix_of
+from keras_gec.data.m2 import EDIT_START, parse_m2
 from keras_gec.data.parallel import corrections_beside, read_parallel
 from keras_gec.data.table import parse_table
 from keras_gec.errors import InputError
-
-_M2_EDIT = re.compile(r"A -?\d+ -?\d+\|\|\|")
 
 
 def read_corpus(path: str | PathLike[str], *references: str | PathLike[str]) -> Corpus:
@@ -43,7 +40,7 @@ def read_corpus(path: str | PathLike[str], *references: str | PathLike[str]) -> 
 
 
 def _read_one(path: str | PathLike[str]) -> Corpus:
-    lines, name, suffix = read_lines(path), str(path), uncompressed(path).suffix.lower()
+    lines, name, suffix = read_lines(path), str(path), suffix_of(path)
     first = next((line for line in lines if line.strip()), None)
     if first is None:
         return Corpus((), ())
@@ -51,7 +48,7 @@ def _read_one(path: str | PathLike[str]) -> Corpus:
         return read_parallel(path, [corrections_beside(path)])
     if suffix in (".tsv", ".tab", ".csv"):
         return parse_table(lines, name, is_table=True)
-    if suffix == ".m2" or (first.startswith("S ") and any(map(_M2_EDIT.match, lines))):
+    if suffix == ".m2" or (first.startswith("S ") and any(map(EDIT_START.match, lines))):
         return parse_m2(lines, name)
     if suffix in (".jsonl", ".ndjson", ".json") or first.startswith('{"'):
         return parse_json_lines(lines, name)

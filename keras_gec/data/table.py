@@ -7,12 +7,11 @@ from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.data.cells import Row, split_rows
+from keras_gec.data.cells import SEPARATORS, Row, split_rows
 from keras_gec.data.columns import Columns
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 
-_SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _LINES_TO_HEADER = 20
 _ADD_A_HEADER = "add a header that names the 'source' and 'reference' columns"
 
@@ -51,7 +50,7 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """Returns the header's index and separator. What lies above it is a title."""
     filled = ((index, line) for index, line in enumerate(lines) if line.strip())
     for index, line in islice(filled, _LINES_TO_HEADER):
-        for separator in "\t" if "\t" in line else _SEPARATORS:
+        for separator in "\t" if "\t" in line else SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             columns = Columns.named(cells)
             if columns.sources and columns.references:
@@ -80,7 +79,7 @@ def _find_separator(lines: list[str], name: str, is_table: bool) -> str:
         return "\t"
     fits = {}  # For each separator, the share of rows that have the commonest width.
     misquoted = []
-    for separator in _SEPARATORS if is_table else ():
+    for separator in SEPARATORS if is_table else ():
         try:
             widths = Counter(len(row.cells) for row in split_rows(lines, separator, name))
         except InputError as error:
@@ -89,7 +88,7 @@ def _find_separator(lines: list[str], name: str, is_table: bool) -> str:
         for width, count in widths.most_common(1):
             if width > 1:
                 fits[separator] = count / widths.total()
-    exact = [_SEPARATORS[separator] for separator, share in fits.items() if share == 1]
+    exact = [SEPARATORS[separator] for separator, share in fits.items() if share == 1]
     if len(exact) > 1:
         raise InputError(f"{name}: the separator may be a {' or a '.join(exact)}; {_ADD_A_HEADER}")
     if fits:
@@ -131,9 +130,9 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
 def _check_widths(rows: list[Row], least: int, most: int, separator: str, name: str) -> None:
     for row in rows:
         if len(row.cells) < least:
-            cause = f"a {_SEPARATORS[separator]} is missing"
+            cause = f"a {SEPARATORS[separator]} is missing"
         elif _filled_width(row) > most:
-            cause = f"a cell that holds a {_SEPARATORS[separator]} must be in quotes"
+            cause = f"a cell that holds a {SEPARATORS[separator]} must be in quotes"
         else:
             continue
         raise InputError(

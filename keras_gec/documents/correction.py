@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from keras_gec.documents.markdown import Prose
 from keras_gec.documents.pieces import Piece
 from keras_gec.text.edit import Edit, apply_edits
 
-BATCH_CHARACTERS = 250_000
+T = TypeVar("T")
+BATCH_CHARACTERS = 100_000
 # What a piece weighs besides its text, so that a batch of empty lines is bounded too.
 _OVERHEAD = 16
 
@@ -30,7 +32,7 @@ def correct_pieces(
     batch_characters: int = BATCH_CHARACTERS,
 ) -> Iterator[Correction]:
     """Yields each piece's correction, reading no more than a batch ahead."""
-    for batch in _batches(pieces, batch_characters):
+    for batch in in_batches(pieces, lambda piece: len(piece.text) + _OVERHEAD, batch_characters):
         views = [
             Prose(piece.text, piece.line == 1) if piece.is_markdown and piece.is_prose else None
             for piece in batch
@@ -42,12 +44,13 @@ def correct_pieces(
             yield Correction(piece, view.in_file(edits) if view else edits)
 
 
-def _batches(pieces: Iterable[Piece], characters: int) -> Iterator[list[Piece]]:
+def in_batches(items: Iterable[T], weight: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """Yields lists that each end with the item that makes them weigh `enough`."""
     batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        size += len(piece.text) + _OVERHEAD
-        if size >= characters:
+    for item in items:
+        batch.append(item)
+        size += weight(item)
+        if size >= enough:
             yield batch
             batch, size = [], 0
     if batch:

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
 from keras_gec.text.edit import Edit
@@ -24,6 +23,10 @@ _INLINE = re.compile(
     rf"|\](?:{_TARGET}|\[{_LABEL}\])|!?\[|\*+|~~|(?<![^\W_])_+|_+(?![^\W_])",
     re.DOTALL,
 )
+_CODE, _LISTS = ("fence", "code_block"), ("bullet_list_open", "ordered_list_open")
+_LINK_TEXT = re.compile(rf"\[{_LABEL}\][(\[]")
+# Models learn from sentences, so they misjudge the grammar of a title unless they are this sure.
+_SURE_IN_A_TITLE = 0.99
 _MARKUP = re.compile(r"[*_\[\]<>`|#&~$\\!]")
 
 
@@ -31,14 +34,26 @@ _MARKUP = re.compile(r"[*_\[\]<>`|#&~$\\!]")
 class _Run:
     """`length` characters at `start` of the prose that may change, and are at `source` in the file.
 
-    A *fragment*, such as a heading or a cell, needs no capital and no full stop.
+    A *fragment*, such as an item of a list, needs no capital and no full stop. A *title*, such as
+    a heading, a cell or a link's text, need not be grammatical either.
     """
 
     start: int
     length: int
     source: int
-    opens_fragment: bool
-    closes_fragment: bool
+    in_title: bool
+    opens_fragment: bool = False
+    closes_fragment: bool = False
+
+
+@dataclass(frozen=True)
+class _Block:
+    """The spans of its lines, and whether a sentence need not start or end there."""
+
+    lines: list[tuple[int, int]]
+    is_title: bool
+    open_start: bool
+    open_end: bool
 
 
 class Prose:
@@ -57,12 +72,12 @@ class Prose:
         self._length = 0
         self._runs: list[_Run] = []
         self._fixed_edges: set[int] = set()
-        for lines, is_fragment in _blocks(markdown, opens_file):
+        for block in _blocks(markdown, opens_file):
             first = len(self._runs)
-            self._read(markdown, lines)
-            if is_fragment and self._runs[first:]:
-                self._runs[first] = replace(self._runs[first], opens_fragment=True)
-                self._runs[-1] = replace(self._runs[-1], closes_fragment=True)
+            self._read(markdown, block.lines, block.is_title)
+            if self._runs[first:]:
+                self._runs[first] = replace(self._runs[first], opens_fragment=block.open_start)
+                self._runs[-1] = replace(self._runs[-1], closes_fragment=block.open_end)
             self._add("\n\n")
         self.text = "".join(self._parts)
         self._starts = [run.start for run in self._runs]
@@ -77,20 +92,22 @@ class Prose:
                 placed.append(replace(edit, start=edit.start + shift, end=edit.end + shift))
         return placed
 
-    def _read(self, markdown: str, lines: list[tuple[int, int]]) -> None:
+    def _read(self, markdown: str, lines: list[tuple[int, int]], is_title: bool) -> None:
         content = "\n".join(markdown[start:end] for start, end in lines)
         sources = [at for start, end in lines for at in range(start, end + 1)]
-        position = 0
+        position = link_end = 0
         for mark in (*_INLINE.finditer(content), None):
             stop = mark.start() if mark else len(content)
             for part in re.compile(r"[^\n]+|\n").finditer(content, position, stop):
                 if part[0] != "\n":
-                    source = sources[part.start()]
-                    self._runs.append(_Run(self._length, len(part[0]), source, False, False))
+                    source, in_title = sources[part.start()], is_title or part.start() < link_end
+                    self._runs.append(_Run(self._length, len(part[0]), source, in_title))
                 self._add(part[0])
             if mark and mark["fixed"]:
                 self._fixed_edges |= {self._length - 1, self._length + len(mark[0]) + 1}
                 self._add(mark[0])
+            elif mark and (link := _LINK_TEXT.match(content, mark.end() - 1)):
+                link_end = link.end()
             position = mark.end() if mark else stop
 
     def _add(self, text: str) -> None:
@@ -116,6 +133,10 @@ class Prose:
             closes and run.closes_fragment and edit.kind == "punctuation"
         ):
             return False
+        styles = edit.kind == "case" or (not old and (opens or closes))
+        unsure = edit.kind != "spelling" and edit.confidence < _SURE_IN_A_TITLE
+        if run.in_title and (styles or unsure):
+            return False
         # A model cannot tell what article or comma suits code.
         by_fixed = any(
             at + step in self._fixed_edges for at in (edit.start, edit.end) for step in (-1, 0, 1)
@@ -127,13 +148,13 @@ def _kind(character: str) -> tuple[bool, bool, bool]:
     return bool(character), character.isspace(), character.isalpha()
 
 
-def _blocks(markdown: str, opens_file: bool) -> Iterator[tuple[list[tuple[int, int]], bool]]:
-    """Yields the spans of each block's lines of inline text, and whether it is a fragment."""
+def _blocks(markdown: str, opens_file: bool) -> Iterator[_Block]:
     front = _FRONT_MATTER.match(markdown) if opens_file else None
     position = front.end() if front else 0
     bounds = [line.span() for line in _LINE.finditer(markdown, position)]
     tokens = _parser().parse(markdown[position:])
-    for opening, token in pairwise(tokens):
+    types = ["", *(token.type for token in tokens), ""]
+    for index, token in enumerate(tokens):
         if token.type != "inline" or not token.content:
             continue
         lines = []
@@ -147,7 +168,11 @@ def _blocks(markdown: str, opens_file: bool) -> Iterator[tuple[list[tuple[int, i
             position = found + len(line.strip(" \t"))
             lines.append((found, position))
         else:
-            yield lines, opening.type != "paragraph_open" or opening.hidden
+            is_title = types[index] != "paragraph_open"
+            is_fragment = is_title or tokens[index - 1].hidden
+            # A sentence may run into code or a list, and on after code.
+            before, after = types[index - 1] in _CODE, types[index + 3] in (*_CODE, *_LISTS)
+            yield _Block(lines, is_title, is_fragment or before, is_fragment or after)
 
 
 @cache

@@ -1,21 +1,16 @@
 """Reading a file in pieces that are small enough to correct, and that add up to its bytes."""
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from keras_gec.errors import InputError
-from keras_gec.text.interface import MAX_TEXT_BYTES
+from keras_gec.text.decoding import BOM, decoded_lines
 
 PIECE_CHARACTERS = 32_000
-_BOM = "\ufeff"
 _FENCE = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}+(?!.*`)|~{3,})")
 # Markdown's other blocks that may hold a blank line, and what closes each.
 _RAW = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
-# What `surrogateescape` makes of a byte that is no text. Only UTF-16 and binary files have NUL.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -47,28 +42,11 @@ class Piece:
 
 def each_line(stream: BinaryIO, file: str, encoding: str = "utf-8") -> Iterator[Piece]:
     """Yields a piece for each line of a stream, as soon as the line is there."""
-    reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="\n")
-    advice = "save the file as UTF-8, or name its encoding with correct's --encoding"
-    try:
-        for number, line in enumerate(iter(lambda: reader.readline(MAX_TEXT_BYTES + 1), ""), 1):
-            if bad := _NOT_TEXT.search(line):
-                byte = f"0x{ord(bad[0]) & 255:02x}"
-                raise InputError(
-                    f"{file}:{number}: byte {byte} is not {encoding.upper()} text; {advice}"
-                )
-            if len(line.encode()) > MAX_TEXT_BYTES:
-                raise InputError(
-                    f"{file}:{number}: the line is over the limit of {MAX_TEXT_BYTES >> 20} MiB; "
-                    "break it into paragraphs"
-                )
-            before = _BOM if number == 1 and line.startswith(_BOM) else ""
-            text = line.rstrip("\r\n")
-            yield Piece(file, number, text[len(before) :], before, line[len(text) :])
-    except UnicodeError:
-        raise InputError(f"{file}: is not {encoding.upper()} text; {advice}") from None
-    finally:
-        if not reader.closed:
-            reader.detach()
+    lines = decoded_lines(stream, file, encoding, "\n", ", or give --encoding")
+    for number, line in enumerate(lines, 1):
+        before = BOM if number == 1 and line.startswith(BOM) else ""
+        text = line.rstrip("\r\n")
+        yield Piece(file, number, text[len(before) :], before, line[len(text) :])
 
 
 def paragraphs(

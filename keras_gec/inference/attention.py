@@ -31,7 +31,8 @@ def attention_of(network: Any, vocabulary: Vocabulary, text: str) -> Attention:
     if not isinstance(text, str) or not 0 < len(as_viewed(text)) <= _LONGEST:
         raise InputError(f"attention takes one string of 1 to {_LONGEST} characters")
     view = View.of(tf.constant(flatten([as_viewed(text)])))
-    features = Symbols.of(view, vocabulary, _LONGEST, 1, None).features
+    symbols = Symbols.of(view, vocabulary, _LONGEST, 1, None)
+    features = symbols.fixed(vocabulary.character_ids(view.codes) == UNKNOWN).features
     length = int(tf.size(features["characters"]))
     inputs = {name: ids[None] for name, ids in features.items()}
     decoder, rows = network.decoder({**inputs, "span": tf.constant([[1, length - 1]])}), []

@@ -39,18 +39,14 @@ class Paths(NamedTuple):
 def signatures(paths: Paths) -> dict[str, Any]:
     """Traces each signature around the paths, which they share."""
 
-    def greedy_decode(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
-        text, options = _read(inputs, paths)
-        return {"corrected": _applied(text, paths.edits(text, options))}
-
     def edits(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
         text, options = _read(inputs, paths)
         return _padded(paths.edits(text, options), tf.size(text))
 
-    def beam_decode(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
-        outputs = greedy_decode(**inputs)
-        if paths.n_best:
-            text, options = _read(inputs, paths)
+    def corrected(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
+        text, options = _read(inputs, paths)
+        outputs = {"corrected": _applied(text, paths.edits(text, options))}
+        if paths.n_best and "beam_size" in inputs:
             bold = options._replace(thresholds=tf.zeros_like(options.thresholds))
             outputs |= paths.n_best(text, bold)._asdict()
         return outputs
@@ -59,11 +55,11 @@ def signatures(paths: Paths) -> dict[str, Any]:
         specs = {name: tf.TensorSpec([None], _INPUTS[name][0], name) for name in names}
         return tf.function(function, autograph=False).get_concrete_function(**specs)
 
-    found = dict.fromkeys(["serving_default", "greedy_decode"], traced(greedy_decode, "text"))
+    found = dict.fromkeys(["serving_default", "greedy_decode"], traced(corrected, "text"))
     found["edits"] = traced(edits, "text", "min_confidence", "protect")
     found["edits_with_options"] = traced(edits, *_INPUTS)
     if paths.searches:
-        found["beam_decode"] = traced(beam_decode, "text", "beam_size")
+        found["beam_decode"] = traced(corrected, "text", "beam_size")
     return found
 
 

@@ -43,9 +43,10 @@ class Symbols(NamedTuple):
             segments = Segments(*(tf.boolean_mask(field, start < end) for field in fields))
         return cls(features, bounds, segments)
 
-    def fix(self, positions: tf.Tensor) -> None:
-        """Has a decoder with a pointer copy the symbols at the true `positions` of the view."""
-        self.features["fixed"] = tf.cast(tf.gather(positions, self.bounds[1:] - 1), tf.int32)
+    def fixed(self, positions: tf.Tensor) -> "Symbols":
+        """These, of which a decoder with a pointer must copy the true `positions` of the view."""
+        mask = tf.cast(tf.gather(positions, self.bounds[1:] - 1), tf.int32)
+        return self._replace(features={**self.features, "fixed": mask})
 
     def in_batches(
         self, run: Callable[[Inputs, tf.Tensor], Any], room: tf.Tensor | int, dtypes: Any

@@ -4,6 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from keras_gec.inference import arrays
+from keras_gec.inference.characters import Kind
 from keras_gec.inference.edit_labels import KEEP, RESERVED_LABELS
 from keras_gec.inference.proposals import Proposals
 from keras_gec.inference.table import Table, stored
@@ -92,7 +93,10 @@ class TagReader:
 
         case = tf.argmax(cases[:, SAME_CASE + 1 :], 1, output_type=tf.int32)
         case_probability = tf.reduce_max(cases[:, SAME_CASE + 1 :], 1)
-        new_case = self._beats_keeping(case_probability, cases)
+        # An unknown word that opens a sentence in lower case may be a name that is styled so.
+        opens = before.is_edge | (before.kind == Kind.SENTENCE_END)
+        styled = opens & ~changed & (self.ids(word.lower) < 0)
+        new_case = self._beats_keeping(case_probability, cases) & ~styled
         text = recased(tf.where(changed, text, word.lower), tf.where(new_case, case, word.case))
         text = word.as_written(text)
         text = tf.where(

@@ -69,7 +69,7 @@ class Vocabulary:
 
     @property
     def symbol_count(self) -> int:
-        return len(self.symbols)
+        return _RESERVED + len(self.subwords or self.characters)
 
     @property
     def word_count(self) -> int:

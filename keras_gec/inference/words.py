@@ -90,6 +90,11 @@ class Words(NamedTuple):
         start, end = tf.gather(self.start, at), tf.gather(self.end, at)
         return arrays.covered(start, end, tf.size(codes)) & (codes != SEPARATOR)
 
+    @property
+    def technical(self) -> tf.Tensor:
+        """Whether each is in a paragraph with code, which is unlike what models learn from."""
+        return arrays.any_in_run(self.text == "`", arrays.run_ids(self.is_edge))
+
     def foreign(self, unknown: tf.Tensor, common: tf.Tensor) -> tf.Tensor:
         """Whether each is in another language: among many `unknown` words, and few `common`."""
         index, edges = tf.range(tf.size(self.start)), arrays.where(self.is_edge)

@@ -9,7 +9,8 @@ import numpy as np
 
 from keras_gec.data.corpus import Corpus
 from keras_gec.metrics.costs import shared_prefix
-from keras_gec.metrics.m2 import Counts, M2Result
+from keras_gec.metrics.counts import Counts
+from keras_gec.metrics.m2 import M2Result
 from keras_gec.metrics.metric import Metric, Result
 from keras_gec.text.edit import Edit
 

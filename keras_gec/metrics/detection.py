@@ -1,16 +1,13 @@
 """Grammatical error detection: precision and recall of the tokens that are flagged as wrong."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
 from numbers import Real
 from typing import Any, Protocol, runtime_checkable
 
-import numpy as np
-
 from keras_gec.data.corpus import Corpus
+from keras_gec.metrics.counts import Counts, CountsResult
 from keras_gec.metrics.gold import GoldSentence
-from keras_gec.metrics.m2 import Counts
-from keras_gec.metrics.metric import Metric, Result
+from keras_gec.metrics.metric import Metric
 from keras_gec.text.alignment import token_edits
 from keras_gec.text.detection import Word
 from keras_gec.text.interface import check_range
@@ -23,18 +20,7 @@ class Detects(Protocol):
     def detect(self, text: list[str], /, *, tokenized: bool) -> list[list[Word]]: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class DetectionResult(Result):
-    """`score` is F0.5. The counts are of tokens: rightly flagged, flagged, and wrong."""
-
-    precision: float
-    recall: float
-    correct: int
-    proposed: int
-    gold: int
-
-
-class Detection(Metric[Counts, DetectionResult]):
+class Detection(Metric[Counts, CountsResult]):
     """Scores a model's `detect`, or the tokens that hypotheses change.
 
     A token is wrong if an edit covers it or inserts before it. Each sentence is held against the
@@ -55,7 +41,7 @@ class Detection(Metric[Counts, DetectionResult]):
     def from_totals(self, totals: Sequence[float]) -> float:
         return Counts(*map(int, totals)).f(_BETA)
 
-    def _judge(self, hypotheses: Any, gold: Corpus) -> DetectionResult:
+    def _judge(self, hypotheses: Any, gold: Corpus) -> CountsResult:
         if not isinstance(hypotheses, Detects):
             return super()._judge(hypotheses, gold)
         sentences = [GoldSentence(gold, index) for index in range(len(gold))]
@@ -72,19 +58,8 @@ class Detection(Metric[Counts, DetectionResult]):
             edits = token_edits(gold.edit_source, gold.edit_tokens(text))
             yield _counts(_touched(edits, len(gold.edit_source)), gold)
 
-    def _result(self, sentences: list[Counts], signature: str) -> DetectionResult:
-        total = sum(sentences, Counts())
-        return DetectionResult(
-            score=total.f(_BETA),
-            signature=signature,
-            sentence_scores=tuple(counts.f(_BETA) for counts in sentences),
-            statistics=np.array([astuple(counts) for counts in sentences]),
-            precision=total.precision,
-            recall=total.recall,
-            correct=total.correct,
-            proposed=total.proposed,
-            gold=total.gold,
-        )
+    def _result(self, sentences: list[Counts], signature: str) -> CountsResult:
+        return CountsResult.of(sentences, _BETA, signature=signature)
 
     def _settings(self, gold: Corpus) -> dict[str, object]:
         return {"edits": "derived" if gold.annotations is None else "given", "flags": "edits"}

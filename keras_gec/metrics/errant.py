@@ -3,18 +3,16 @@
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
+from keras_gec.metrics.counts import Counts, CountsResult, check_beta
 from keras_gec.metrics.gold import GoldSentence
-from keras_gec.metrics.m2 import Counts, check_beta
-from keras_gec.metrics.metric import Metric, Result
+from keras_gec.metrics.metric import Metric
 
 _MODEL = "en_core_web_sm"
 # Each annotator's edits as the package compares them: the hypothesis's, and the gold's.
@@ -22,14 +20,9 @@ _Sentence = tuple[dict[int, Any], dict[int, Any]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ERRANTResult(Result):
+class ERRANTResult(CountsResult):
     """`score` is F-beta. `by_type` has the counts of each type, such as `R:VERB:SVA`."""
 
-    precision: float
-    recall: float
-    correct: int
-    proposed: int
-    gold: int
     by_type: dict[str, Counts]
 
 
@@ -98,18 +91,8 @@ class ERRANT(Metric[_Sentence, ERRANTResult]):
             counts.append(_counts(own["tp"], own["fp"], own["fn"]))
             for name, row in types.items():
                 by_type[name] = by_type.get(name, Counts()) + _counts(*row)
-        total = sum(counts, Counts())
-        return ERRANTResult(
-            score=total.f(self.beta),
-            precision=total.precision,
-            recall=total.recall,
-            correct=total.correct,
-            proposed=total.proposed,
-            gold=total.gold,
-            by_type=dict(sorted(by_type.items())),
-            signature=signature,
-            sentence_scores=tuple(own.f(self.beta) for own in counts),
-            statistics=np.array(list(map(astuple, counts))),
+        return ERRANTResult.of(
+            counts, self.beta, signature=signature, by_type=dict(sorted(by_type.items()))
         )
 
     def _settings(self, gold: Corpus) -> dict[str, object]:

@@ -2,48 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import inf
-
-import numpy as np
 
 from keras_gec.data.corpus import Corpus, GoldEdit
 from keras_gec.errors import InputError
+from keras_gec.metrics.counts import Counts, CountsResult, check_beta
 from keras_gec.metrics.gold import GoldSentence
 from keras_gec.metrics.maxmatch import propose
 from keras_gec.metrics.maxmatch.edits import ProposedEdit, match
-from keras_gec.metrics.metric import Metric, Result
-
-
-@dataclass(frozen=True)
-class Counts:
-    correct: int = 0
-    proposed: int = 0
-    gold: int = 0
-
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
-            self.correct + other.correct, self.proposed + other.proposed, self.gold + other.gold
-        )
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.correct / self.proposed if self.proposed else 100.0
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.correct / self.gold if self.gold else 100.0
-
-    def f(self, beta: float) -> float:
-        denominator = beta * beta * self.precision + self.recall
-        return (
-            (1 + beta * beta) * self.precision * self.recall / denominator if denominator else 0.0
-        )
-
-
-def check_beta(beta: float) -> float:
-    if not isinstance(beta, int | float) or not 0 < beta < inf:
-        raise InputError(f"beta must be a number above 0, not {beta!r}")
-    return float(beta)
+from keras_gec.metrics.metric import Metric
 
 
 @dataclass(frozen=True)
@@ -80,14 +46,9 @@ class M2Sentence:
 
 
 @dataclass(frozen=True, kw_only=True)
-class M2Result(Result):
+class M2Result(CountsResult):
     """`score` is F-beta. `sentences` has each sentence's edits, for the annotator chosen."""
 
-    precision: float
-    recall: float
-    correct: int
-    proposed: int
-    gold: int
     sentences: tuple[M2Sentence, ...] = field(repr=False)
 
 
@@ -152,18 +113,11 @@ class M2(Metric[list[M2Sentence], M2Result]):
             ranks = [self._rank(total + reading.counts) for reading in readings]
             chosen.append(readings[ranks.index(max(ranks))])
             total += chosen[-1].counts
-        counts = [sentence.counts for sentence in chosen]
-        return M2Result(
-            score=total.f(self.beta),
-            precision=total.precision,
-            recall=total.recall,
-            correct=total.correct,
-            proposed=total.proposed,
-            gold=total.gold,
+        return M2Result.of(
+            [sentence.counts for sentence in chosen],
+            self.beta,
             signature=signature,
             inexact=sum(not sentence.exact for sentence in chosen),
-            sentence_scores=tuple(own.f(self.beta) for own in counts),
-            statistics=np.array([(own.correct, own.proposed, own.gold) for own in counts]),
             sentences=tuple(chosen),
         )
 

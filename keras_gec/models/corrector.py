@@ -119,6 +119,14 @@ class Corrector(Correcting, keras.Model):
             autograph=False,
         )
 
+    def _in_turn(self) -> list["Corrector"]:
+        """The correctors that a text goes through, with pipelines taken apart."""
+        return [self]
+
+    def _with_last(self, model: "Corrector") -> "Corrector":
+        """One like this, with `model` as the last of `_in_turn`."""
+        return model
+
     def _refresh(self) -> None:
         """Forgets a graph that changes made elsewhere have outdated."""
 

@@ -22,6 +22,7 @@ from keras_gec.inference.options import SIGNATURE, Options
 from keras_gec.inference.proposals import DTYPES, Inputs, Proposals
 from keras_gec.inference.search import LOST, Answers, Search, beam, greedy
 from keras_gec.inference.signatures import Paths
+from keras_gec.inference.symbols import Symbols
 from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import UNKNOWN, Vocabulary
 from keras_gec.metrics import Metric
@@ -126,10 +127,13 @@ class GeneratingCorrector(CharacterCorrector):
     def _reward_recipe(self, pairs: Pairs, metric: Metric) -> RewardRecipe:
         return RewardRecipe.of(self._recipe(), metric, pairs.sources, self.sample, self.seed)
 
+    def _symbols(self, view: View, wanted: tf.Tensor | None) -> Symbols:
+        # A decoder that strayed in a word that it cannot read might never end.
+        unreadable = self.vocabulary.character_ids(view.codes) == UNKNOWN
+        return super()._symbols(view, wanted).fixed(arrays.any_in_run(unreadable, view.tokens.ids))
+
     def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
         symbols = self._symbols(view, wanted)
-        unreadable = self.vocabulary.character_ids(view.codes) == UNKNOWN
-        symbols.fix(arrays.any_in_run(unreadable, view.tokens.ids))
 
         def propose(inputs: Inputs, first: tf.Tensor) -> Proposals:
             def best_of_beam() -> Answers:
@@ -174,7 +178,7 @@ class GeneratingCorrector(CharacterCorrector):
         fixed = tf.gather(barred, view.offsets[:-1])
         beside = view.tokens.is_space & (arrays.previous(fixed) | arrays.following(fixed))
         fixed |= beside | (view.layout(draft.codes) & (view.codes == SPACE))
-        symbols.fix(fixed)
+        symbols = symbols.fixed(fixed)
 
         def search(inputs: Inputs, first: tf.Tensor) -> Any:
             start = tf.gather(symbols.bounds, first + inputs["span"][:, 0])

@@ -55,10 +55,9 @@ class LanguageModelCorrector(ProposingCorrector):
         check_range("margin", margin, Real, 0, 100)
         sets = None if confusions is None else list(map(_checked, confusions))
         super().__init__(**kwargs)
-        self._own = {"confusions": sets, "margin": float(margin)}
+        self._sets, self._margin = sets and tuple(map(tuple, sets)), float(margin)
         self._judge = LanguageModel(language_model)
         self._confusions = Confusions(english() if sets is None else sets, self._judge)
-        self._margin = margin
         self.build()
 
     def fit(self, *arguments: Any, **options: Any) -> None:
@@ -66,7 +65,7 @@ class LanguageModelCorrector(ProposingCorrector):
 
     def _proposals(self, view: View, wanted: tf.Tensor, search: Search) -> Proposals:
         found = self._tried(view, wanted)
-        return found.take(arrays.where(found.probability > tf.sigmoid(-float(self._margin))))
+        return found.take(arrays.where(found.probability > tf.sigmoid(-self._margin)))
 
     def _doubts(self, view: View) -> Proposals:
         found = self._tried(view, None)
@@ -96,7 +95,9 @@ class LanguageModelCorrector(ProposingCorrector):
         raise InputError(NO_EXPORT)
 
     def get_config(self) -> dict[str, Any]:
-        return {**super().get_config(), "language_model": self._judge.name, **self._own}
+        sets = None if self._sets is None else list(map(list, self._sets))
+        own = {"language_model": self._judge.name, "confusions": sets, "margin": self._margin}
+        return {**super().get_config(), **own}
 
 
 def _checked(words: Sequence[str]) -> list[str]:

@@ -115,19 +115,7 @@ class ActionNetwork(GeneratingNetwork):
             probabilities, after, _, attention = self.decode(
                 source, previous, pointer, state[1], None
             )
-            # Unknown text is protected, and a decoder that strayed in it might never end.
-            copy = copying(pointer)
-            sure = ops.one_hot(copy, 2 * self.symbols, dtype="float32")
-            probabilities = ops.where(copy[..., None] // 2 == UNKNOWN, sure, probabilities)
-            if "fixed" in inputs:
-                here, before = (
-                    take_steps(inputs["fixed"][..., None], pointer - k) > 0 for k in (0, 1)
-                )
-                actions = ops.arange(2 * self.symbols, dtype="int32")
-                # The word before may still grow.
-                allowed = ~here | (actions == copy[..., None]) | (~before & (actions % 2 == 0))
-                probabilities = ops.where(allowed, probabilities + 1e-20, 0.0)
-                probabilities /= ops.sum(probabilities, -1, keepdims=True)
+            probabilities = self._copying_if_fixed(probabilities, inputs, pointer, copying(pointer))
             return Step(
                 probabilities,
                 lambda count: (pointer[:, count - 1], after(count)),
@@ -139,6 +127,19 @@ class ActionNetwork(GeneratingNetwork):
             return copying(state[0][:, None] + previous % 2 + ops.arange(count, dtype="int32"))
 
         return Decoder((start, self.zero_state(ops.shape(start)[0])), step, draft)
+
+    def _copying_if_fixed(
+        self, probabilities: Tensor, inputs: Inputs, pointer: Tensor, copy: Tensor
+    ) -> Tensor:
+        if "fixed" not in inputs:
+            return probabilities
+        here, before = (take_steps(inputs["fixed"][..., None], pointer - k) > 0 for k in (0, 1))
+        # The word before may still grow, but at an unknown symbol it might never stop.
+        grows = ~before & (copy[..., None] // 2 != UNKNOWN)
+        actions = ops.arange(2 * self.symbols, dtype="int32")
+        allowed = (actions == copy[..., None]) | (grows & (actions % 2 == 0))
+        forced = ops.where(allowed, probabilities + 1e-20, 0.0)
+        return ops.where(here, forced / ops.sum(forced, -1, keepdims=True), probabilities)
 
     def _source(self, inputs: Inputs, training: bool) -> Any:
         features = self.features(

@@ -35,6 +35,12 @@ class Pipeline(Composite):
     def stages(self) -> Sequence[Corrector]:
         return tuple(self.members)
 
+    def _in_turn(self) -> list[Corrector]:
+        return [one for stage in self.stages for one in stage._in_turn()]
+
+    def _with_last(self, model: Corrector) -> Corrector:
+        return self._with([*self.stages[:-1], self.stages[-1]._with_last(model)])
+
     def _text_to_edits(self, texts: tf.Tensor, options: Options) -> Edits:
         wanted = options.thresholds
         edits = super()._text_to_edits(texts, options._replace(thresholds=tf.zeros_like(wanted)))

@@ -14,7 +14,6 @@ from keras_gec.models.conv import ConvCorrector
 from keras_gec.models.corrector import Corrector
 from keras_gec.models.encoder_decoder import EncoderDecoderCorrector
 from keras_gec.models.neural import NeuralCorrector
-from keras_gec.models.pipeline import Pipeline
 from keras_gec.models.rnn import RNNCorrector
 from keras_gec.models.spelling import SpellingCorrector
 from keras_gec.models.transformer import TransformerCorrector
@@ -53,17 +52,9 @@ def new_model(architecture: str, paper: bool, options: dict[str, Any]) -> Any:
     return _construct(model_class, model_class.from_paper if paper else model_class, options)
 
 
-def in_place_of_last_stage(start: Corrector, model: Corrector) -> Corrector:
-    """What fine-tuning `start` gives, once its last or only stage has become `model`."""
-    if not isinstance(start, Pipeline):
-        return model
-    return start._with([*start.stages[:-1], in_place_of_last_stage(start.stages[-1], model)])
-
-
 def fine_tuning(trained: Corrector, options: dict[str, Any]) -> Any:
     """The vocabulary and weights of a model or its last stage, with `options` and no optimizer."""
-    if isinstance(trained, Pipeline):
-        return fine_tuning(trained.stages[-1], options)
+    trained = trained._in_turn()[-1]
     if not isinstance(trained, NeuralCorrector | SpellingCorrector):
         raise InputError(
             f"--from: {type(trained).__name__} cannot be trained; name a model that can"

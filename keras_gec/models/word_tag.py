@@ -25,6 +25,8 @@ from keras_gec.training.word_examples import WordRecipe
 
 # Small batches have little padding, and stay in a CPU's cache.
 _PIECES_IN_A_BATCH = 768
+# In a paragraph with code, the odds of an error must be so many times those of `min_error`.
+_TECHNICAL = 10.0
 
 
 @dataclass
@@ -118,11 +120,14 @@ class WordTagCorrector(NeuralCorrector):
         words = view.words
         sentences = Sentences.of(view, words, self._encoder, self.settings.segment_length, wanted)
 
+        odds = tf.where(tf.gather(words.technical, sentences.segments.start), _TECHNICAL, 1.0)
+        least = min_error * odds / (min_error * odds + 1 - min_error)
+
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
             inputs = sentences.inputs(rows, self._encoder)
             probabilities, filled = self._run_network(inputs), inputs["shapes"] > 0
             doubt = tf.reduce_max(tf.where(filled, probabilities[..., -1], 0.0), 1, keepdims=True)
-            cells = tf.cast(tf.where(filled & (doubt >= min_error)), tf.int32)
+            cells = tf.cast(tf.where(filled & (doubt >= tf.gather(least, rows)[:, None])), tf.int32)
             at = tf.gather(sentences.segments.start, tf.gather(rows, cells[:, 0])) + cells[:, 1]
             return read(words, at, tf.gather_nd(probabilities, cells))
 

@@ -8,9 +8,10 @@ from typing import Any
 from keras_gec.data.corpus import Corpus
 from keras_gec.metrics.breakdown import by_kind, by_length, by_type
 from keras_gec.metrics.comparison import Comparison, System
+from keras_gec.metrics.counts import Counts
 from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.errant import ERRANT, ERRANTResult
-from keras_gec.metrics.m2 import M2, Counts, M2Result
+from keras_gec.metrics.m2 import M2, M2Result
 
 # A table's cells, with its header first.
 Rows = list[list[str]]

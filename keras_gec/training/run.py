@@ -80,7 +80,9 @@ class Run(keras.callbacks.Callback):
             score.set_model(self._plan.whole)
         schedule = Schedule(
             model.settings.learning_rate,
-            lambda _: model.rate_share(self._share(ahead=0.5), self._progress.steps // self._epoch),
+            lambda _: model._rate_share(
+                self._share(ahead=0.5), self._progress.steps // self._epoch
+            ),
         )
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         try:

@@ -6,13 +6,12 @@ from typing import Any
 from keras_gec.data import Corpus
 from keras_gec.metrics import Metric
 from keras_gec.metrics.thresholds import by_threshold
-from keras_gec.text.interface import Correcting
 
 
-def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) -> None:
+def tune_threshold(model: Any, whole: Any, gold: Corpus, metric: Metric) -> None:
     """Gives `model` the threshold with which `whole`, itself or its pipeline, scores best."""
     texts = list(gold.sources)
-    for stage in _stages(whole)[:-1]:
+    for stage in whole._in_turn()[:-1]:
         texts = stage.correct(texts, tokenized=gold.tokenized)
     # One pass, since what a later one proposes depends on the threshold of the first.
     found = model.edits(texts, min_confidence=0, passes=1, tokenized=gold.tokenized)
@@ -23,7 +22,3 @@ def tune_threshold(model: Any, whole: Correcting, gold: Corpus, metric: Metric) 
         f"min_confidence {model.min_confidence} is best on dev: "
         f"{metric.label} {metric.score(whole, gold).score:.2f}"
     )
-
-
-def _stages(model: Any) -> list[Any]:
-    return [*model.stages[:-1], *_stages(model.stages[-1])] if hasattr(model, "stages") else [model]

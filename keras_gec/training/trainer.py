@@ -84,7 +84,7 @@ class Trainer(keras.Model):
         if self.built:
             self.optimizer.build(self.trainable_variables)
 
-    def rate_share(self, progress: float, epoch: int) -> float:
+    def _rate_share(self, progress: float, epoch: int) -> float:
         """The share of the peak rate to use, in `epoch`, with `progress` of the run done."""
         return (1.0 if self.paper else rate_factor(progress)) / (1 + self.settings.decay * epoch)
 
@@ -171,7 +171,7 @@ class Trainer(keras.Model):
         if self._scheduled and not any(isinstance(c, _SET_THE_RATE) for c in callbacks):
 
             def factor(step: int) -> float:
-                return self.rate_share((step + 0.5) / (steps * epochs), step // steps)
+                return self._rate_share((step + 0.5) / (steps * epochs), step // steps)
 
             rate = float(self.optimizer.learning_rate.numpy())
             callbacks.insert(0, Schedule(rate, factor))

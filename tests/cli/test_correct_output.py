@@ -21,7 +21,7 @@ WITH_RULES = """
 import sys
 from keras_gec.cli import decoding, main
 from tests.text.rules import Rules
-decoding.load_model = lambda path: Rules()
+decoding.load_model = lambda path, brief: Rules()
 sys.exit(main.main(["correct", "-m", "rules", *sys.argv[1:]]))
 """
 
@@ -29,7 +29,7 @@ sys.exit(main.main(["correct", "-m", "rules", *sys.argv[1:]]))
 @pytest.fixture
 def model(monkeypatch, tmp_path):
     model = Rules()
-    monkeypatch.setattr(decoding, "load_model", lambda path: model)
+    monkeypatch.setattr(decoding, "load_model", lambda path, brief: model)
     monkeypatch.chdir(tmp_path)
     return model
 
@@ -158,7 +158,7 @@ def test_without_a_model_each_paragraph_goes_to_the_preset_of_its_script(
     monkeypatch, tmp_path, capsys
 ):
     class Naming(Rules):
-        def __init__(self, name):
+        def __init__(self, name, brief):
             self.name = name
 
         def _find_edits(self, texts, decoding):
@@ -177,6 +177,7 @@ def test_without_a_model_each_paragraph_goes_to_the_preset_of_its_script(
 @pytest.fixture
 def folder(model):
     texts = {"b.txt": "fine", "sub/a.MD": "`teh`\n\n🎈 teh, i", ".git/c.md": "teh", "d.py": "teh"}
+    texts |= dict.fromkeys(["requirements-dev.txt", "env/pyvenv.cfg", "env/e.md"], "teh")
     for name, text in texts.items():
         Path("docs", name).parent.mkdir(parents=True, exist_ok=True)
         Path("docs", name).write_text(text, encoding="utf-8")

@@ -14,6 +14,7 @@ from keras_gec.cli.main import main
 from keras_gec.training.checkpoint import read_progress
 from tests import toy
 
+pytestmark = pytest.mark.optimised
 SMALL = ["--arch", "rnn", "--set", "units=24", "--set", "num_layers=1", "--learning-rate", "0.01"]
 RUN = ["train", "train.tsv", *SMALL, "--batch-size", "45", "--epochs", "14", "--seed", "3"]
 # Workers round their sums differently, and over hundreds of steps such differences grow.
@@ -22,9 +23,10 @@ SHORT_RUN = [*RUN, "--epochs", "2"]
 COMMAND = [
     sys.executable,
     "-c",
+    "import gc; gc.disable();"
     "from keras_gec.cli.quiet import import_tensorflow; import_tensorflow();"
     "from keras_gec.training import run; run._SECONDS_BETWEEN_CHECKPOINTS = 0.3;"
-    "from keras_gec.cli.main import main; raise SystemExit(main())",
+    "from keras_gec.cli.main import run; raise SystemExit(run())",
 ]
 
 

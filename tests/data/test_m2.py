@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from keras_gec import InputError
+from keras_gec import InputError, metrics
 from keras_gec.data.corpus import Annotation, GoldEdit
 from keras_gec.data.m2 import parse_m2, read_m2
 
@@ -61,6 +61,14 @@ def test_for_scoring_an_edit_out_of_range_only_declares_its_annotator(tmp_path):
     assert corpus.annotations == ((Annotation(4, ()),),)
 
 
+def test_edits_whose_sentence_is_lost_do_not_join_the_one_before():
+    lines = ["S a b", edit("0 1", "x"), edit("1 2", "y")]
+    with pytest.raises(InputError, match=r"dev.m2:5: .* missing 'S' line"):
+        parse_m2([*lines, "", edit("0 0", "z")], "dev.m2")
+    spaced = [part for line in lines for part in (line, "")]
+    assert parse_m2(spaced, "dev.m2") == parse_m2(lines, "dev.m2")
+
+
 spans = st.tuples(st.integers(-1, 4), st.integers(-1, 4)).map("{0[0]} {0[1]}".format)
 lines = st.just("S a b c") | st.builds(edit, spans, st.text("x |", max_size=4)) | st.text("SA 1|")
 
@@ -70,3 +78,23 @@ lines = st.just("S a b c") | st.builds(edit, spans, st.text("x |", max_size=4)) 
 def test_any_lines_give_a_corpus_or_our_own_error(lines, strict):
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         parse_m2(["S a b", *lines], "dev.m2", strict=strict).training_pairs()
+
+
+VALID = "\n".join(["S a b c", edit("0 1", "x || y"), edit("-1 -1", "", 1, "noop"), "", "S d"])
+damage = st.tuples(
+    st.integers(0, len(VALID)),
+    st.integers(0, 9),
+    st.binary(max_size=3) | st.sampled_from(["\n", "|||", "9" * 5000, "²", "\x85"]).map(str.encode),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(st.lists(damage, max_size=4), st.booleans())
+def test_a_damaged_file_gives_a_corpus_that_scores_or_our_own_error(tmp_path_factory, cuts, strict):
+    content, path = VALID.encode(), tmp_path_factory.getbasetemp() / "damaged.m2"
+    for start, length, new in cuts:
+        content = content[:start] + new + content[start + length :]
+    path.write_bytes(content)
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        corpus = read_m2(path, strict=strict)
+        assert 0 <= metrics.M2().score(corpus.sources, corpus).score <= 100

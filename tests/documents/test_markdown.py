@@ -85,6 +85,16 @@ def test_a_fragment_gets_no_capital_and_a_comma_goes_outside_the_markup():
     assert corrected("- i go\n\ni go **now** but late") == "- i go\n\nI go **now**, but late"
 
 
+def test_a_title_gets_its_spelling_mended_and_keeps_its_grammar():
+    text = "# So i saw {0}\n\n| so i saw {0} |\n|-|\n\nSee [how i saw {0} cat](a), as {1} did."
+    assert corrected(text.format("teh", "i")) == text.format("the", "I")
+
+
+def test_a_sentence_may_go_on_after_code():
+    text = "Run\n\n    it\n\ni said.\n\n{} did."
+    assert corrected(text.format("i")) == text.format("I")
+
+
 def skeleton(text):
     tokens = MarkdownIt().enable("table").parse(text)
     return [

@@ -9,7 +9,7 @@ from keras_gec.data import Corpus
 from keras_gec.data.m2 import parse_m2
 from keras_gec.metrics import BLEU, GLEU, M2, METRICS, bootstrap
 from keras_gec.metrics.breakdown import by_kind, by_length, by_type
-from keras_gec.metrics.m2 import Counts
+from keras_gec.metrics.counts import Counts
 from tests.text.rules import Rules
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -1,11 +1,13 @@
 """Loads exports as TF Serving does, without keras-gec. Each line of input has a path and texts."""
 
+import gc
 import json
 import sys
 
 import tensorflow as tf
 import tensorflow_text  # noqa: F401 (the server links its operations)
 
+gc.disable()
 for path, texts in map(json.loads, sys.stdin):
     with tf.Graph().as_default(), tf.compat.v1.Session() as session:
         graph = tf.compat.v1.saved_model.load(session, ["serve"], path)

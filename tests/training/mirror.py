@@ -1,5 +1,6 @@
 """Trains on one device and on two logical ones, and prints how the results differ."""
 
+import gc
 import json
 import sys
 
@@ -8,6 +9,7 @@ import tensorflow as tf
 
 from tests import toy
 
+gc.disable()
 [cpu] = tf.config.list_physical_devices("CPU")
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
 # Batches of 7, 7, 7 and 1: none splits evenly, and the last leaves a replica nothing.

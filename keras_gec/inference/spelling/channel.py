@@ -84,7 +84,7 @@ def _shifted(rows: tf.Tensor, by: int, fill: float = _UNREACHABLE) -> tf.Tensor:
 
 
 def _slips(wrong: bytes, right: bytes) -> list[tuple[int, int, int]]:
-    steps = Levenshtein.editops(right, wrong).as_list()
+    steps: list[Any] = Levenshtein.editops(right, wrong).as_list()
     if len(steps) == 2:
         i = steps[0][1]
         if wrong == right[:i] + right[i : i + 2][::-1] + right[i + 2 :]:

@@ -1,5 +1,6 @@
 """How likely a word that was never seen is to be a real one."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,6 +14,9 @@ _ORDER = 5
 # An n-gram is a number whose last digit is its last letter, so a remainder is a shorter one.
 _MODULI = BASE ** np.arange(1, _ORDER + 1)
 _SMOOTHING = 4.0
+# A coined or borrowed word follows only the language's pairs of letters, half of the time. There is
+# one for so many other new words.
+_LOOSE_ORDER, _PER_COINED = 2, 3
 _LONGEST_AFFIX = 5
 _SHORTEST_STEM, _LONGEST_PART = 4, 8
 # An affix counts if it makes this share of all words from others.
@@ -25,7 +29,7 @@ _COMPOUNDS, _PARTS = 0.3, 8000
 
 
 class Novelty:
-    """A new word is spelt like known ones, joins two, or is one with or without a usual affix."""
+    """A new word is spelt like known ones, is coined, joins two, or gains or loses an affix."""
 
     def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
         """Learns from distinct words, and their rows of `Alphabet.spell`."""
@@ -63,7 +67,12 @@ class Novelty:
             probability = (counts[..., order] + _SMOOTHING * probability) / (
                 totals[..., order] + _SMOOTHING
             )
-        spelt = tf.reduce_sum(tf.where(inside, tf.math.log(probability), 0.0), 1)
+            if order == _LOOSE_ORDER - 1:
+                loose = probability
+        spelt, coined = (
+            tf.reduce_sum(tf.where(inside, tf.math.log(one), 0.0), 1)
+            for one in (probability, (probability + loose) / 2)
+        )
 
         words, length = words[:, None], lengths(letters)[:, None]
         size = tf.minimum(tf.range(1, _LONGEST_AFFIX + 1), length)
@@ -82,7 +91,8 @@ class Novelty:
             length - size >= _SHORTEST_STEM
         )
         compound = tf.where(tf.reduce_any(joined, 1), _COMPOUNDS / _PARTS**2, 0.0)
-        return tf.reduce_logsumexp([spelt, tf.math.log(_COMMON_STEMS * derived + compound)], 0)
+        built = tf.math.log(_COMMON_STEMS * derived + compound)
+        return tf.reduce_logsumexp([spelt, coined - math.log(_PER_COINED), built], 0)
 
 
 def cut_at(words: tf.Tensor, at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

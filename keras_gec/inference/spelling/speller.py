@@ -22,7 +22,9 @@ _LETTERS_IN_A_BATCH = 1024
 _ACRONYM, _NAME, _OPENING, _LISTED = 20.0, 17.0, 7.0, -4.0
 # Likewise if its paragraph has another known misspelling, and if it has none.
 _CARELESS, _CAREFUL = -1.0, 1.5
-# Against a name as the reading of a word with a capital, since names are near each other.
+# And, unless it is a known misspelling, if its paragraph has code, and if it has no vowel.
+_TECHNICAL, _VOWELLESS = 2.0, 3.0
+# Against a name as a reading: names are near each other, and near many a rare term.
 _OTHER_NAME = 5.0
 _LONGEST_ACRONYM = 5
 # Clean text has slips too, so a known misspelling stays one unless it was seen more often.
@@ -80,6 +82,9 @@ class Speller:
         paragraphs = arrays.run_ids(words.is_edge)
         others = tf.gather(tf.math.segment_sum(slips, paragraphs), paragraphs) - slips
         odds += tf.where(listed, _LISTED, tf.where(others > 0, _CARELESS, _CAREFUL))
+        odds += tf.where(words.technical & ~listed, _TECHNICAL, 0.0)
+        vowelless = tf.strings.regex_full_match(words.lower, "[b-df-hj-np-tv-z]{2,4}")
+        odds += tf.where(vowelless & ~listed, _VOWELLESS, 0.0)
 
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
             at = tf.gather(suspects, rows)
@@ -119,10 +124,7 @@ class Speller:
 
         old = in_context(one, other, first < last) + tf.gather(kept, found.suspect)
         new = in_context(found.first, found.second, found.second != NO_WORD)
-        renamed = tf.gather(self._is_name, found.first) & (
-            tf.gather(words.case, first) != Case.LOWER
-        )
-        new -= tf.where(renamed, _OTHER_NAME, 0.0)
+        new -= tf.where(tf.gather(self._is_name, found.first), _OTHER_NAME, 0.0)
         return found, new + self._log_rate + tf.math.log(found.chance + 1e-30) - old
 
     def _written(
