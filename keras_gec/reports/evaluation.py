@@ -1,10 +1,12 @@
 """An evaluation as one page."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from keras_gec.data.corpus import Corpus
 from keras_gec.metrics.comparison import Comparison, System
 from keras_gec.metrics.m2 import M2Result
+from keras_gec.reports.curve import Curve
 from keras_gec.reports.pages import page
 from keras_gec.reports.scores import breakdown_rows, score_rows
 from keras_gec.text.alignment import edits_between
@@ -26,7 +28,7 @@ def evaluation_page(
         gold=gold.name,
         scores=score_rows(systems, comparisons),
         signatures=[own.results[0].signature for own in comparisons],
-        curve=curve,
+        curve=Curve.of(curve) if curve else None,
         breakdowns=breakdown_rows(systems, comparisons, gold),
         texts=(_compared(number, systems, gold) for number in range(len(gold))),
     )
@@ -39,7 +41,8 @@ def _compared(number: int, systems: Sequence[System], gold: Corpus) -> list[tupl
         (edits_between(source, reference) for reference in gold.references[number]),
         key=lambda edits: len(set(edits) ^ set(answers[0])),
     )
-    rows = [(f"{number + 1}. source", [(source, "")])]
+    faults = [replace(edit, replacement=edit.original) for edit in wanted]
+    rows = [(f"{number + 1}. source", _marked(source, faults, set(), "fault"))]
     for system, edits in zip(systems, answers, strict=True):
         rows.append((system.name, _marked(source, edits, set(wanted), "wrong")))
     return [*rows, ("reference", _marked(source, wanted, set(answers[0]), "missed"))]

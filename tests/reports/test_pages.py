@@ -5,6 +5,7 @@ import pytest
 
 from keras_gec.cli import decoding
 from keras_gec.cli.main import main
+from keras_gec.reports.curve import Axis
 from tests.text.rules import Rules
 
 HOSTILE = '<script>alert("x")</script> &amp; {{ 1 + 1 }}'
@@ -58,3 +59,11 @@ def test_a_report_has_scores_a_curve_and_a_verdict_for_each_edit():
     ] == ("0.9: precision 100.0")
     verdicts = {"right": "the", "wrong": "I", "missed": "go"}
     assert all(word in page.within("span", verdict) for verdict, word in verdicts.items())
+
+
+@pytest.mark.parametrize("values", [[0], [100], [41.5], [36.2, 58.1], [0, 100], [79.9, 80.1]])
+def test_an_axis_has_a_few_round_ticks_around_its_values(values):
+    axis = Axis.around(values, 500)
+    assert 2 <= len(axis.ticks) <= 7
+    assert 0 <= axis.ticks[0] <= min(values) <= max(values) <= axis.ticks[-1] <= 100
+    assert (axis.at(axis.ticks[0]), axis.at(axis.ticks[-1])) == (0, 500)
