@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint manual benchmarks
 
 demo: $(VENV)/installed
 	PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
@@ -16,6 +16,12 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+manual: $(VENV)/installed
+	$(BIN)/mkdocs build
+
+benchmarks: $(VENV)/installed
+	$(BIN)/python benchmarks/run.py "$(KERAS_GEC_DATA)" $(ONLY)
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)

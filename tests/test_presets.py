@@ -1,6 +1,5 @@
 """The presets, on texts that they were not trained on."""
 
-import functools
 import re
 from pathlib import Path
 
@@ -8,10 +7,10 @@ import pytest
 
 from keras_gec import InputError, data, load, metrics, presets
 from keras_gec.text.edit import apply_edits
-from tests import cases
+from tests import cases, toy
 
 FOLDER = Path(presets.__file__).parent
-preset = functools.cache(load)
+preset = toy.loaded
 pytestmark = [pytest.mark.xdist_group("presets"), pytest.mark.optimised]
 
 

@@ -109,6 +109,22 @@ def trained(name):
     return model
 
 
+def loaded(name):
+    """As `load`, but a preset is loaded once. Tests share it, so none may change it."""
+    from keras_gec.models.loading import load
+    from keras_gec.presets import locate
+
+    path = locate(name)
+    return _preset(path) if path.parent == locate("en").parent else load(path)
+
+
+@cache
+def _preset(path):
+    from keras_gec.models.loading import load
+
+    return load(path)
+
+
 @cache
 def exported(name):
     """Made from the saved `model.keras` beside its folder, so it answers as a reloaded one does."""

@@ -71,10 +71,11 @@ def decoding_options(
     beam_size: int,
 ) -> DecodingOptions:
     """Checks the options and reads the protected words, without loading TensorFlow."""
-    Decoding(min_confidence, passes=passes)  # Typer's range lets `nan` through.
+    words = read_word_list(protect) if protect else []
+    Decoding(min_confidence, tuple(words), passes)  # Typer's range lets `nan` through.
     return DecodingOptions(
         min_confidence=min_confidence,
-        protect=read_word_list(protect) if protect else [],
+        protect=words,
         kinds=check_kinds(kinds) if kinds else None,
         passes=passes,
         beam_size=beam_size,

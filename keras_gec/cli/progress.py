@@ -20,7 +20,8 @@ class Update(Protocol):
 def progress(description: str, total: float | None) -> Iterator[Update]:
     """Yields `update(completed, note="")`, to call as the work advances towards `total`.
 
-    A terminal gets a bar, and a log gets a line now and then. Short work shows nothing.
+    A terminal gets a bar, and a log gets a line now and then. Short work shows nothing: the clock
+    starts at the first update, after any loading.
     """
     with (_bar if sys.stderr.isatty() else _lines)(description, total) as update:
         yield update
@@ -28,10 +29,11 @@ def progress(description: str, total: float | None) -> Iterator[Update]:
 
 @contextmanager
 def _lines(description: str, total: float | None) -> Iterator[Update]:
-    last = monotonic()
+    last: float | None = None
 
     def update(completed: float, note: str = "") -> None:
         nonlocal last
+        last = monotonic() if last is None else last
         if monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = monotonic()
             share = f"{min(completed / total, 1):.0%}" if total else ""
@@ -58,9 +60,11 @@ def _bar(description: str, total: float | None) -> Iterator[Update]:
         redirect_stdout=sys.stdout.isatty(),
     )
     task = bar.add_task(description, total=total, note="")
-    start = monotonic()
+    start: float | None = None
 
     def update(completed: float, note: str = "") -> None:
+        nonlocal start
+        start = monotonic() if start is None else start
         bar.update(task, completed=completed, note=note)
         if not bar.live.is_started and monotonic() - start >= _SECONDS_BEFORE_BAR:
             bar.start()

@@ -32,7 +32,8 @@ def as_coloured(corrections: Iterable[Correction]) -> Iterator[str]:
             for *_, edit in own:
                 parts.append(_harmless(text[position : edit.start]))
                 sides = (_OLD, edit.original), (_NEW, edit.replacement)
-                parts += [style.format(_harmless(side)) for style, side in sides if side]
+                # Without the space, two Arabic words would be drawn as one.
+                parts.append(" ".join(style.format(_harmless(one)) for style, one in sides if one))
                 position = edit.end
             end = text.find("\n", position)
             yield "".join(

@@ -32,6 +32,10 @@ class Decoding:
             check_range("min_confidence", self.min_confidence, Real, 0, 1)
         if self.passes is not None:
             check_range("passes", self.passes, Integral, 1, MAX_PASSES)
+        if sum(len(word.encode()) + 1 for word in self.protect) > MAX_TEXT_BYTES:
+            raise InputError(
+                f"the protected words are over the limit of {MAX_TEXT_BYTES >> 20} MiB"
+            )
         check_range("beam_size", self.beam_size, Integral, 1, MAX_BEAM_SIZE)
 
 

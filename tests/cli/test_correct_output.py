@@ -226,4 +226,4 @@ def test_a_diff_in_a_terminal_colours_words_and_disarms_control_characters(tmp_p
     shown = os.read(screen, 1000).decode()
     os.close(screen)
     os.close(terminal)
-    assert shown.endswith("a:2:\x1b[0m \x1b[31;9mteh\x1b[0m\x1b[32;1mthe\x1b[0m \\x1b[2J cat\r\n")
+    assert shown.endswith("a:2:\x1b[0m \x1b[31;9mteh\x1b[0m \x1b[32;1mthe\x1b[0m \\x1b[2J cat\r\n")

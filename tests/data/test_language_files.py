@@ -20,7 +20,7 @@ def rule(text):
 
 
 def test_the_manuals_example_makes_its_own_errors_and_inherited_ones(read):
-    manual = (Path(__file__).parents[2] / "docs/errors.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/language.md").read_text(encoding="utf-8")
     errors = read(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
     written = errors.corrupt(["Ich weiß, dass Bären #süß sind."] * 500)
     assert {"weiss,", "das", "daß", "Baeren", "bären"} <= set(" ".join(written).split())
