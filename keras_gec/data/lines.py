@@ -42,7 +42,7 @@ def read_lines(path: str | PathLike[str]) -> list[str]:
 
 
 def streamed_lines(file: BinaryIO, name: str) -> Iterator[str]:
-    """Yields the lines of the file `name` without their ends. Only LF, CRLF and CR end one."""
+    """Yields the lines of the file `name` without their ends."""
     suffix = Path(name).suffix.lower()
     if suffix in _SPREADSHEETS:
         raise InputError(f"{name}: is a spreadsheet; save it as CSV UTF-8")

@@ -35,7 +35,7 @@ def read_corpus(path: str | PathLike[str], *references: str | PathLike[str]) -> 
             )
     corpus = read_parallel(path, references) if references else _read_one(path)
     if not any(source.strip() for source in corpus.sources):
-        raise InputError(f"{path}: the corpus is empty")
+        raise InputError(f"{path}: the corpus is empty" + "; every source is blank" * bool(corpus))
     return corpus
 
 

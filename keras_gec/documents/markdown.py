@@ -9,7 +9,7 @@ from typing import Any
 
 from keras_gec.text.edit import Edit
 
-_FRONT_MATTER = re.compile(r"(?s)\A(---|\+\+\+)[ \t]*\r?\n.*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)")
+_FRONT_MATTER = re.compile(r"(?s)\A(---|\+\+\+)[ \t]*[\r\n].*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _TARGET = r"\((?:[^()\\]|\\.|\((?:[^()\\]|\\.){0,200}\)){0,2000}+\)"
 _LABEL = r"(?:[^\[\]\\]|\\.){0,999}+"

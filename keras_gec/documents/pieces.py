@@ -42,7 +42,7 @@ class Piece:
 
 def each_line(stream: BinaryIO, file: str, encoding: str = "utf-8") -> Iterator[Piece]:
     """Yields a piece for each line of a stream, as soon as the line is there."""
-    lines = decoded_lines(stream, file, encoding, "\n", ", or give --encoding")
+    lines = decoded_lines(stream, file, encoding, ", or give --encoding")
     for number, line in enumerate(lines, 1):
         before = BOM if number == 1 and line.startswith(BOM) else ""
         text = line.rstrip("\r\n")

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, zip_longest
+from itertools import chain, groupby
 from tempfile import SpooledTemporaryFile
 
 from keras_gec.documents.correction import Correction
@@ -19,22 +19,23 @@ def as_diff(corrections: Iterable[Correction]) -> Iterator[str]:
     `difflib` needs whole files in memory. Edits keep line breaks, so lines pair up as they come.
     """
     for file, group in groupby(corrections, key=lambda correction: correction.piece.file):
-        hunks = _hunks(chain.from_iterable(map(_line_pairs, group)))
+        hunks = _hunks(_line_pairs(group))
         if first := next(hunks, None):
             name = f"{file}\t" if " " in file else file  # The tab tells `patch` where a name ends.
             yield f"--- {name}\n+++ {name}\n{first}"
             yield from hunks
 
 
-def _line_pairs(correction: Correction) -> Iterator[_LinePair]:
-    piece = correction.piece
-    old, new = (_lines(piece.around(text)) for text in (piece.text, correction.corrected))
-    return zip_longest(old, new, fillvalue="")
-
-
-def _lines(text: str) -> list[str]:
-    *ended, last = text.split("\n")
-    return [line + "\n" for line in ended] + [last] * bool(last)
+def _line_pairs(corrections: Iterable[Correction]) -> Iterator[_LinePair]:
+    """For `patch`, only LF ends a line, so one may go on in the next piece."""
+    old_rest = new_rest = ""
+    for correction in corrections:
+        piece = correction.piece
+        *old, old_rest = (old_rest + piece.around(piece.text)).split("\n")
+        *new, new_rest = (new_rest + piece.around(correction.corrected)).split("\n")
+        yield from ((a + "\n", b + "\n") for a, b in zip(old, new, strict=True))
+    if old_rest or new_rest:
+        yield old_rest, new_rest
 
 
 def _hunks(pairs: Iterator[_LinePair]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from itertools import groupby
 from keras_gec.documents.correction import Correction
 from keras_gec.text.edit import Edit
 
+_LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _NAME, _OLD, _NEW = "\x1b[2m{}\x1b[0m", "\x1b[31;9m{}\x1b[0m", "\x1b[32;1m{}\x1b[0m"
 
@@ -35,18 +36,18 @@ def as_coloured(corrections: Iterable[Correction]) -> Iterator[str]:
                 # Without the space, two Arabic words would be drawn as one.
                 parts.append(" ".join(style.format(_harmless(one)) for style, one in sides if one))
                 position = edit.end
-            end = text.find("\n", position)
-            yield "".join(
-                [*parts, _harmless(text[position : end if end >= 0 else None].rstrip()), "\n"]
-            )
+            end = _LINE_END.search(text, position)
+            rest = text[position : end.start() if end else None]
+            yield "".join([*parts, _harmless(rest.rstrip()), "\n"])
 
 
 def _placed(correction: Correction) -> Iterator[tuple[int, int, Edit]]:
     """Yields each edit after the number of its line, and where that line starts."""
     text, line, start, position = correction.piece.text, correction.piece.line, 0, 0
     for edit in correction.edits:
-        line += text.count("\n", position, edit.start)
-        start, position = max(start, text.rfind("\n", position, edit.start) + 1), edit.start
+        for end in _LINE_END.finditer(text, position, edit.start):
+            line, start = line + 1, end.end()
+        position = edit.start
         yield line, start, edit
 
 

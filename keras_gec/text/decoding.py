@@ -14,18 +14,17 @@ _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def decoded_lines(
-    stream: BinaryIO, name: str, encoding: str = "utf-8", newline: str = "", advice: str = ""
+    stream: BinaryIO, name: str, encoding: str = "utf-8", advice: str = ""
 ) -> Iterator[str]:
-    """Yields each line with its end, as soon as it is there, or raises `InputError`.
+    """Yields each line with its LF, CRLF or CR, as soon as it is there, or raises `InputError`.
 
     Args:
         stream: It is left open.
         name: What messages call it.
         encoding: That of its bytes.
-        newline: What ends a line. By default, LF, CRLF or CR.
         advice: What else mends a wrong encoding.
     """
-    reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline)
+    reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
     fault = f"is not {encoding.upper()} text; save the file as UTF-8{advice}"
     try:
         for number, line in enumerate(iter(lambda: reader.readline(MAX_TEXT_BYTES + 1), ""), 1):

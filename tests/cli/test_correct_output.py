@@ -193,6 +193,17 @@ def test_check_lists_the_findings_in_a_folder_and_fails(folder, capsys):
     assert main(["correct", "docs/b.txt", "--check"]) == 0
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("options", [[], ["--lines"]])
+def test_any_line_end_counts_and_is_patched(model, capsysbinary, end, options):
+    Path("a").write_bytes(f"ok{end}{end}a teh{end}teh".encode())
+    assert main(["correct", "a", "--check", *options]) == 1
+    assert re.findall(rb"a:(\d:\d)", capsysbinary.readouterr().out) == [b"3:3", b"4:1"]
+    assert main(["correct", "a", "--format", "diff", *options]) == 0
+    subprocess.run(["patch", "--binary", "-p0"], input=capsysbinary.readouterr().out, check=True)
+    assert Path("a").read_bytes() == f"ok{end}{end}a the{end}the".encode()
+
+
 def test_in_place_replaces_only_the_files_that_change_and_keeps_their_mode(folder):
     (folder / "sub/a.MD").chmod(0o640)
     untouched = (folder / "b.txt").stat().st_ino

@@ -45,7 +45,7 @@ def test_a_long_compressed_file_gets_fresh_errors_throughout(tmp_path):
         ("a.txt", b"Text.", "missing.toml", "missing.toml: cannot be read"),
         ("a.txt", b"\n", "ar", "a.txt: is empty"),
         ("a.txt", b"Text.\n\xff", "ar", "a.txt:2: byte 0xff"),
-        ("a.gz", b"Text.", "ar", "a.gz: cannot be read"),
+        ("a.gz", b"Text.", "ar", "a.gz: damaged"),
     ],
 )
 def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, capsys, name, content, errors, message):

@@ -70,7 +70,7 @@ def corrected(text, find=None, size=32_000):
 
 
 @pytest.mark.parametrize("size", [32_000, 100])
-@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_only_the_prose_changes(mark, end, size):
     text = mark + DOCUMENT.replace("\n", end)
     assert corrected(text.replace("TEH", "teh"), size=size) == text.replace("TEH", "the")
