@@ -7,9 +7,10 @@ BIN = $(VENV)/bin
 demo: $(VENV)/installed
 	PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
-# Some tests mostly wait for other processes, so two cores keep three workers busy.
+# Some tests mostly wait for other processes, so two cores keep three workers busy. Huge pages
+# save a tenth of the time on a virtual machine.
 test: $(VENV)/installed
-	$(BIN)/pytest -q -n 3 --dist loadgroup
+	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(BIN)/pytest -q -n 3 --dist loadgroup
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

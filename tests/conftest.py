@@ -17,7 +17,7 @@ gc.set_threshold(500_000)  # As the command does.
 
 @pytest.fixture(autouse=True)
 def unoptimised_graphs(request):
-    """Most graphs here run for less time than optimising them takes. Servers still do it."""
+    """Most graphs here run for less time than optimising them takes."""
     if tf := sys.modules.get("tensorflow"):
         optimised = bool(request.node.get_closest_marker("optimised"))
         tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": not optimised})

@@ -109,13 +109,14 @@ def test_a_pages_code_runs(page, files, monkeypatch, capsysbinary):
             run_pipe(line, monkeypatch, capsysbinary)
 
 
-def test_the_clients_code_runs(tmp_path):
+def test_the_clients_code_runs_against_a_stored_export(tmp_path):
     shutil.unpack_archive(STORED / "export.zip", tmp_path / "gec")
     names = {}
-    with Served(KINDS[0], tmp_path / "gec", tmp_path) as server:
+    with Served(KINDS[0], tmp_path / "gec", tmp_path, command=toy.COMMAND) as server:
         for _, code in BLOCK.findall(TEXTS["serving/README.md"]):
             run_python(code.replace("localhost:8500", server.address), names)
-    assert {"client", "request"} <= set(names)
+        with names["Client"](server.address) as client:
+            assert client.correct(toy.WRONG, passes=2) == toy.RIGHT
 
 
 @pytest.mark.parametrize("module", ["", ".callbacks", ".data", ".layers", ".metrics", ".serving"])

@@ -4,12 +4,14 @@ import atexit
 import random
 import shutil
 import string
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
 import pytest
 
+COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("quick_command.py"))]
 THESIS = {
     "rnn": "RNNCorrector",
     "birnn": "BiRNNCorrector",

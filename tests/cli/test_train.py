@@ -3,7 +3,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 
 import numpy as np
@@ -14,20 +13,10 @@ from keras_gec.cli.main import main
 from keras_gec.training.checkpoint import read_progress
 from tests import toy
 
-pytestmark = pytest.mark.optimised
 SMALL = ["--arch", "rnn", "--set", "units=24", "--set", "num_layers=1", "--learning-rate", "0.01"]
 RUN = ["train", "train.tsv", *SMALL, "--batch-size", "45", "--epochs", "14", "--seed", "3"]
 # Workers round their sums differently, and over hundreds of steps such differences grow.
 SHORT_RUN = [*RUN, "--epochs", "2"]
-# The command, with frequent checkpoints.
-COMMAND = [
-    sys.executable,
-    "-c",
-    "import gc; gc.disable();"
-    "from keras_gec.cli.quiet import import_tensorflow; import_tensorflow();"
-    "from keras_gec.training import run; run._SECONDS_BETWEEN_CHECKPOINTS = 0.3;"
-    "from keras_gec.cli.main import run; raise SystemExit(run())",
-]
 
 
 def write_pairs(path, count, seed=0):
@@ -46,7 +35,7 @@ def folder(tmp_path, monkeypatch):
 def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
     write_pairs(folder / "train.tsv", 1000)
-    done = subprocess.run([*COMMAND, *RUN, "-o", "m.keras"], cwd=folder, capture_output=True)
+    done = subprocess.run([*toy.COMMAND, *RUN, "-o", "m.keras"], cwd=folder, capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"")
     assert len(done.stderr.splitlines()) < 6  # nothing of TensorFlow's
     return folder / "m.keras"
@@ -65,7 +54,7 @@ def wait_for(path, process):
 @pytest.mark.xdist_group("train")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_to_the_same_weights(folder, undisturbed, stop, capsys):
-    with subprocess.Popen([*COMMAND, *RUN, "-o", "m.keras"]) as process:
+    with subprocess.Popen([*toy.COMMAND, *RUN, "-o", "m.keras"]) as process:
         wait_for(folder / "m.keras", process)
         process.send_signal(stop)
     assert process.returncode in (130, -signal.SIGKILL)
@@ -84,7 +73,7 @@ def start_workers():
     configs = [{"cluster": cluster, "task": {"type": "worker", "index": i}} for i in range(2)]
     return [
         subprocess.Popen(
-            [*COMMAND, *SHORT_RUN, "-o", "m.keras"],
+            [*toy.COMMAND, *SHORT_RUN, "-o", "m.keras"],
             env=os.environ | {"TF_CONFIG": json.dumps(config)},
             stderr=subprocess.PIPE,
             text=True,

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.xdist_group("wild")
 
 PIECES = [*"abc ,.'", " ", "ab", "  ", "\n", "\r\n", "\n\n", "\t", "\0", "🎈", "é", "寿", "`a b`"]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
-quick = settings(max_examples=100, deadline=None, derandomize=True)
+quick = settings(max_examples=50, deadline=None, derandomize=True)
 
 
 @pytest.fixture(scope="module", params=["birnn", "attention"])

@@ -8,7 +8,8 @@ import tensorflow as tf
 import tensorflow_text  # noqa: F401 (the server links its operations)
 
 gc.disable()
-for path, texts in map(json.loads, sys.stdin):
+for path, texts, optimised in map(json.loads, sys.stdin):
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": not optimised})
     with tf.Graph().as_default(), tf.compat.v1.Session() as session:
         graph = tf.compat.v1.saved_model.load(session, ["serve"], path)
         signature = graph.signature_def["serving_default"]

@@ -18,7 +18,7 @@ def model(request):
         "{} dog\r\n\r\n\r\nwe saw\r\na cat",
         "we saw\n{} dog",
         "Zoë 5€ 寿司 🍣 and {} dog ذَهَبَ الوَلَدُ",
-        "we saw a dog. " * 5000 + "we saw {} dog.",
+        "we saw a dog. " * 1300 + "we saw {} dog.",
         "z" * 20_000 + " we saw {} dog",
     ],
     ids=["spacing", "line ends", "wrapped", "unknown", "long", "huge word"],

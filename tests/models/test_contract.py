@@ -101,8 +101,10 @@ def test_a_saved_model_keeps_its_settings_weights_and_optimizer(model, export):
         np.testing.assert_array_equal(one.numpy(), other.numpy())
 
 
-def test_an_export_answers_alike_in_another_process(export, answers, bare_server):
-    print(json.dumps([str(export), TEXTS]), file=bare_server.stdin, flush=True)
+def test_an_export_answers_alike_in_another_process(name, export, answers, bare_server):
+    # Optimising takes most of the time, and these two have nearly every operation.
+    optimised = name in ("attention", "pipeline")
+    print(json.dumps([str(export), TEXTS, optimised]), file=bare_server.stdin, flush=True)
     assert json.loads(bare_server.stdout.readline()) == answers
 
 

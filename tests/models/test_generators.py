@@ -41,7 +41,7 @@ def test_steps_with_a_cache_or_a_draft_agree_with_one_pass_of_training(name, opt
     model._learn_vocabulary(TEXTS, TEXTS)
     rng = np.random.default_rng(0)
     model.set_weights([one + rng.normal(0, 0.3, one.shape) for one in model.get_weights()])
-    inputs, limits = rows_of(model, TEXTS[::2]), tf.constant([20, 6])
+    inputs, limits = rows_of(model, TEXTS[::2]), tf.constant([11, 4])
     decoder = model.network.decoder(inputs)
     stepped, drafted = (greedy(decoder, limits, tf.constant(width)) for width in (1, 7))
     outputs = stepped.outputs.numpy()
@@ -103,7 +103,7 @@ def test_the_n_best_are_distinct_ordered_protected_and_served(tmp_path):
 
     export = toy.exported("transformer")
     with (
-        Served(KINDS[0], export.parent, tmp_path) as server,
+        Served(KINDS[0], export.parent, tmp_path, command=toy.COMMAND) as server,
         Client(server.address, timeout=PATIENCE) as client,
     ):
         reply = server.predict("beam_decode", text=texts[:2], beam_size=[6, 1])

@@ -20,6 +20,7 @@ from tensorflow_serving.apis import (
 
 ROOT = Path(__file__).parents[2]
 CONFIG = ROOT / "serving" / "config"
+COMMAND = [sys.executable, "-m", "keras_gec"]
 EMBEDDED, REAL = "embedded", "tensorflow_model_server"
 KINDS = [
     EMBEDDED,
@@ -61,12 +62,12 @@ def code_of(call, *arguments, **options):
 class Served:
     """A server of a folder. Its files go in `scratch`. With a trustme `authority`, it uses TLS."""
 
-    def __init__(self, kind, folder, scratch, name="gec", authority=None):
+    def __init__(self, kind, folder, scratch, name="gec", authority=None, command=COMMAND):
         self.kind, self.folder, self.name = kind, folder, name
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.log = scratch / "log"
-        self._scratch = scratch
+        self._scratch, self._command = scratch, command
         self._identity = authority and authority.issue_cert("127.0.0.1")
         self.tls = authority and grpc.ssl_channel_credentials(authority.cert_pem.bytes())
         options = [("grpc.max_receive_message_length", -1), ("grpc.max_reconnect_backoff_ms", 500)]
@@ -129,7 +130,7 @@ class Served:
         return [pem.bytes().decode() for pem in pems]
 
     def _embedded(self):
-        command = [sys.executable, "-m", "keras_gec", "serve", self.folder, f"--port={self.port}"]
+        command = [*self._command, "serve", self.folder, f"--port={self.port}"]
         if self.name != "gec":
             command += ["--name", self.name]
         if self._identity:

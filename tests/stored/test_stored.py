@@ -4,12 +4,10 @@ import json
 import shutil
 
 import pytest
+import tensorflow as tf
 
 import keras_gec
 from keras_gec.cli.main import main
-from keras_gec.serving import Client
-from tests import toy
-from tests.serving.servers import KINDS, PATIENCE, Served
 from tests.stored.write import FOLDER, described
 
 RECORDS = {path.stem: json.loads(path.read_text()) for path in sorted(FOLDER.glob("*.json"))}
@@ -21,8 +19,17 @@ def test_every_class_has_a_stored_file():
     assert {record["class"] for record in RECORDS.values()} == classes
 
 
+@pytest.fixture
+def eagerly():
+    """For one call, that is quicker than tracing."""
+    tf.config.run_functions_eagerly(True)
+    yield
+    tf.config.run_functions_eagerly(False)
+
+
+@pytest.mark.xdist_group("stored")
 @pytest.mark.parametrize("name", RECORDS)
-def test_a_stored_model_has_its_settings_weights_optimizer_and_answers(name):
+def test_a_stored_model_has_its_settings_weights_optimizer_and_answers(name, eagerly):
     record = RECORDS[name]
     found = described(keras_gec.load(FOLDER / f"{name}.keras"), record["answers"])
     assert (found["class"], found["answers"]) == (record["class"], record["answers"])
@@ -34,12 +41,3 @@ def test_a_stopped_run_goes_on_from_its_stored_checkpoint(tmp_path, monkeypatch,
     monkeypatch.chdir(shutil.copytree(FOLDER / "stopped", tmp_path / "run"))
     assert main((FOLDER / "stopped/arguments.txt").read_text().split()) == 0
     assert "resuming from m.resume.keras" in capsys.readouterr().err
-
-
-def test_a_stored_export_is_served_to_the_client(tmp_path):
-    shutil.unpack_archive(FOLDER / "export.zip", tmp_path / "gec")
-    with (
-        Served(KINDS[0], tmp_path / "gec", tmp_path) as server,
-        Client(server.address, timeout=PATIENCE) as client,
-    ):
-        assert client.correct(toy.WRONG, passes=2) == toy.RIGHT

@@ -10,6 +10,7 @@ import tensorflow as tf
 from tests import toy
 
 gc.disable()
+tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
 [cpu] = tf.config.list_physical_devices("CPU")
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
 # Batches of 7, 7, 7 and 1: none splits evenly, and the last leaves a replica nothing.
