@@ -43,12 +43,10 @@ class Kind(IntEnum):
 
 @cache
 def _kind_table() -> np.ndarray:
-    table = np.zeros(_TABLE_SIZE, np.uint8)
-    for code in range(_TABLE_SIZE):
-        if unicodedata.category(chr(code))[0] in "LMN":
-            table[code] = Kind.LETTER
-        elif chr(code).isspace():
-            table[code] = Kind.SPACE
+    characters = list(map(chr, range(_TABLE_SIZE)))
+    categories = np.frombuffer("".join(map(unicodedata.category, characters)).encode()[::2], "S1")
+    table = np.isin(categories, [b"L", b"M", b"N"]) * np.uint8(Kind.LETTER)
+    table[list(map(ord, filter(str.isspace, characters)))] = Kind.SPACE
     for first, last in _UNSPACED:
         block = table[first:last]
         block[block == Kind.LETTER] = Kind.IDEOGRAPH

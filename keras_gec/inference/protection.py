@@ -111,20 +111,20 @@ def _matched(codes: tf.Tensor, patterns: Sequence[str]) -> tf.Tensor:
     separators = arrays.where(codes == SEPARATOR)
     bracket_free = tf.where((codes == _OPEN) | (codes == _CLOSE), 0, codes)
     texts = substrings(bracket_free, separators[:-1] + 1, separators[1:])
+    # The patterns share these, since each constant of a graph costs start-up time.
+    zero, one = tf.constant(0), tf.constant(1)
+    opening, closing = tf.constant(_OPEN, tf.uint8), tf.constant(_CLOSE, tf.uint8)
 
     def as_bytes(strings: tf.Tensor) -> tf.Tensor:
-        joined = tf.strings.reduce_join(
-            tf.pad(strings, [[1, 1]], constant_values=""), separator="\n"
-        )
-        return tf.io.decode_raw(joined, tf.uint8)
+        return tf.io.decode_raw(tf.strings.reduce_join(strings, zero, separator="\n"), tf.uint8)
 
     spans = []
     for pattern in patterns:
         marked = as_bytes(tf.strings.regex_replace(texts, pattern, f"{_OPEN:c}\\0{_CLOSE:c}"))
-        brackets = arrays.where((marked == _OPEN) | (marked == _CLOSE))
-        spans.append(brackets - tf.range(tf.size(brackets)))
-    character_starts = arrays.where(as_bytes(texts) // 64 != 2)
-    bounds = arrays.rank(character_starts, tf.concat(spans, 0))
+        at = arrays.where((marked == opening) | (marked == closing))
+        spans.append(at - tf.range(zero, tf.size(at), one))
+    # `codes` has a separator before the first text too.
+    bounds = 1 + arrays.rank(arrays.where(as_bytes(texts) // 64 != 2), tf.concat(spans, 0))
     return arrays.covered(bounds[::2], bounds[1::2], tf.size(codes))
 
 

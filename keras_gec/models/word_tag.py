@@ -125,7 +125,7 @@ class WordTagCorrector(NeuralCorrector):
 
         def run(rows: tf.Tensor, width: tf.Tensor) -> Proposals:
             inputs = sentences.inputs(rows, self._encoder)
-            probabilities, filled = self._run_network(inputs), inputs["shapes"] > 0
+            probabilities, filled = self.network.infer(inputs), inputs["shapes"] > 0
             doubt = tf.reduce_max(tf.where(filled, probabilities[..., -1], 0.0), 1, keepdims=True)
             cells = tf.cast(tf.where(filled & (doubt >= tf.gather(least, rows)[:, None])), tf.int32)
             at = tf.gather(sentences.segments.start, tf.gather(rows, cells[:, 0])) + cells[:, 1]

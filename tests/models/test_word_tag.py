@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import tensorflow as tf
 
@@ -63,6 +64,20 @@ def test_another_encoder_learns_in_stages_and_is_saved_whole(tmp_path):
     model.fit(hesitant, references, epochs=3, verbose=0)
     assert model.correct("teh dog and um a cat") == "the dog and a cat"
     assert model.correct("teh dog and um\na cat") == "the dog and\na cat"
+
+
+@pytest.mark.parametrize("family", ["Bert", "DistilBert"])
+def test_inference_gives_the_probabilities_of_training(family):
+    model = toy.new("word-tag", encoder=toy.encoder(family).name)
+    pairs = Pairs(*toy.pairs(5))
+    model._learn_vocabulary(pairs.sources, pairs.references)
+    rng, rows = np.random.default_rng(0), np.arange(5)
+    model.set_weights([one + rng.normal(0, 0.1, one.shape) for one in model.get_weights()])
+    inputs = tf.nest.map_structure(
+        tf.constant, model._recipe().prepare(pairs).batch(rows, rows, rng)[0]
+    )
+    assert not np.all(inputs["mask"])
+    np.testing.assert_allclose(model.network.infer(inputs), model.network(inputs), atol=1e-4)
 
 
 def test_an_unknown_encoder_is_named(tmp_path):

@@ -34,23 +34,20 @@ class Novelty:
     def __init__(self, words: Sequence[str], letters: tf.Tensor) -> None:
         """Learns from distinct words, and their rows of `Alphabet.spell`."""
         longest, inside = _grams(letters)
-        seen = longest.numpy()[inside.numpy(), None] % _MODULI
-        keys, counts = np.unique(seen, return_counts=True)
+        distinct, times = np.unique(longest.numpy()[inside.numpy()], return_counts=True)
+        orders = [np.unique(distinct % modulus, return_inverse=True) for modulus in _MODULI]
+        keys = np.concatenate([own for own, _ in orders])
+        counts = np.concatenate([np.bincount(index, times) for _, index in orders])
         contexts, index = np.unique(keys // BASE * BASE, return_inverse=True)
         counts = np.concatenate([counts, np.bincount(index, counts)]).astype(np.float32)
         self._counts = Table(np.concatenate([keys, contexts]), counts, 0)
 
         known = set(words)
-        affixes = Counter(
-            affix
-            for word in words
-            for size in range(1, min(_LONGEST_AFFIX, len(word) - _SHORTEST_STEM) + 1)
-            for affix, stem in (
-                (f"{word[:size]}-", word[size:]),
-                (f"-{word[-size:]}", word[:-size]),
-            )
-            if stem in known
-        )
+        affixes: Counter[str] = Counter()
+        for size in range(1, _LONGEST_AFFIX + 1):
+            long = [word for word in words if len(word) - size >= _SHORTEST_STEM]
+            affixes.update([word[:size] + "-" for word in long if word[size:] in known])
+            affixes.update(["-" + word[-size:] for word in long if word[:-size] in known])
         usual = {a: n for a, n in affixes.items() if n > max(_LEAST_SHARE * len(words), 2)}
         shares = np.array(list(usual.values()), np.float32) / max(len(words), 1) ** 2
         self._affixes = Table.of_strings(list(usual), shares, 0)
