@@ -14,6 +14,7 @@ from typing import Annotated
 import typer
 
 from keras_gec.cli import decoding
+from keras_gec.cli.by_script import ByScript
 from keras_gec.cli.documents import Documents
 from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
@@ -23,7 +24,6 @@ from keras_gec.documents.correction import BATCH_CHARACTERS, Correction, correct
 from keras_gec.documents.folders import files_in
 from keras_gec.errors import InputError
 from keras_gec.files import check_writable
-from keras_gec.presets.by_script import ByScript
 from keras_gec.reports.diff import as_diff
 from keras_gec.reports.findings import as_coloured, as_findings
 from keras_gec.reports.formats import as_json, as_m2, as_text

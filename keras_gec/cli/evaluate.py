@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from keras_gec.cli import decoding
+from keras_gec.cli.corpora import References, Source
 from keras_gec.cli.progress import progress
 from keras_gec.data import Corpus, read_corpus
 from keras_gec.data.lines import suffix_of
@@ -34,13 +35,8 @@ def evaluate(
     gold: Annotated[
         Path | None, typer.Option(metavar="FILE", help="An M2 file, or any other corpus file.")
     ] = None,
-    source: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Texts as written, one a line.")
-    ] = None,
-    reference: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Their corrections. Repeat it for each annotator."),
-    ] = None,
+    source: Source = None,
+    reference: References = None,
     hypothesis: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="A system's output, one a line. Repeat it to compare."),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from keras_gec.cli.corpora import read_either
+from keras_gec.cli.corpora import References, Source, read_either
 from keras_gec.cli.progress import progress
 from keras_gec.data.summary import summarize
 from keras_gec.reports.corpus import describe
@@ -16,13 +16,8 @@ def inspect(
         Path | None,
         typer.Argument(metavar="CORPUS", help="An M2, TSV, CSV, JSON lines or QALB .sent file."),
     ] = None,
-    source: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Texts as written, one a line.")
-    ] = None,
-    reference: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Their corrections. Repeat it for each annotator."),
-    ] = None,
+    source: Source = None,
+    reference: References = None,
 ) -> None:
     """Show a corpus's sizes, error rate and kinds of edit."""
     corpus = read_either(path, source, reference)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from keras_gec.cli.corpora import read_either
+from keras_gec.cli.corpora import References, Source, joined, read_either
 from keras_gec.cli.decoding import load_errors
 from keras_gec.cli.messages import say
 from keras_gec.cli.progress import progress
@@ -30,8 +30,8 @@ def train(
     ] = None,
     *,
     output: Annotated[Path, _file("The model to write, a .keras file.", "-o", "--output")],
-    source: Annotated[Path | None, _file("Texts as written, one a line.")] = None,
-    reference: Annotated[list[Path] | None, _file("Their corrections. Can be repeated.")] = None,
+    source: Source = None,
+    reference: References = None,
     arch: Annotated[
         Literal[
             "rnn",
@@ -135,7 +135,7 @@ def train(
     data: Corpus | list[str]
     if errors is None:
         parts = [read_either(corpora[0] if corpora else None, source, reference)]
-        data = _joined([*parts, *map(read_corpus, (corpora or [])[1:])])
+        data = joined([*parts, *map(read_corpus, (corpora or [])[1:])])
         data = data.reversed() if reverse else data
     elif corpora and not source and not reference:
         data = read_clean(*corpora)
@@ -208,9 +208,3 @@ def _assignment(text: str) -> tuple[str, Any]:
         return name.strip().replace("-", "_"), json.loads(value)
     except ValueError:
         return name.strip().replace("-", "_"), value
-
-
-def _joined(corpora: list[Corpus]) -> Corpus:
-    """One corpus of the pairs to learn from, since some parts may be tokenized and some not."""
-    pairs = [pair for corpus in corpora for pair in corpus.pairs_to_learn()]
-    return Corpus.from_texts(*zip(*pairs, strict=True), tokenized=False)

@@ -15,7 +15,6 @@ from keras_gec.inference.edit_labels import (
     proposals_from_labels,
 )
 from keras_gec.inference.proposals import Inputs, Proposals
-from keras_gec.inference.recurrence import fused
 from keras_gec.inference.search import Answers, Search
 from keras_gec.inference.view import View
 from keras_gec.inference.vocabulary import EDGE, PADDING, Vocabulary
@@ -74,12 +73,7 @@ class TaggingCorrector(CharacterCorrector):
 
     def _predict(self, inputs: Inputs) -> tf.Tensor:
         """The network's outputs, by whatever way is quickest without gradients."""
-        # The flag is not inherited, since a subclass may encode in another way.
-        if not vars(type(self)).get("_is_one_stack"):
-            return self._run_network(inputs)
-        features, stack, output = (layer for layer in self.network.layers if layer.weights)
-        characters = inputs["characters"]
-        return output(fused(stack, features(characters, inputs["words"]), characters != PADDING))
+        return self._run_network(inputs)
 
     def _grown_vocabulary(self, sources: Sequence[str], references: Sequence[str]) -> Vocabulary:
         vocabulary = super()._grown_vocabulary(sources, references)

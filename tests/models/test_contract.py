@@ -13,6 +13,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 import keras_gec
 from keras_gec.text.edit import apply_edits
+from keras_gec.training.pairs import Pairs
 from tests import cases, toy
 
 TEXTS = toy.WRONG + cases.TEXTS + cases.random_unicode(40)
@@ -65,6 +66,15 @@ def test_padding_changes_no_probability(model):
     [[alone]] = model.edits(["teh dog"])
     [padded], _ = model.edits(["teh dog", "we saw a small cat and a dog " * 2])
     assert padded.confidence == pytest.approx(alone.confidence, abs=2e-4)
+
+
+@pytest.mark.parametrize("tagger", toy.each(["rnn", "birnn", "birnn-paper"]))
+def test_a_taggers_quick_path_gives_the_probabilities_of_training(tagger):
+    model = toy.trained(tagger)
+    pairs, rows = Pairs(*toy.pairs(5)), np.arange(5)
+    inputs = model._recipe().prepare(pairs).batch(rows, rows, np.random.default_rng(0))[0]
+    filled = inputs["characters"] > 0
+    np.testing.assert_allclose(model._predict(inputs)[filled], model(inputs)[filled], atol=1e-4)
 
 
 def test_the_edits_make_the_answer(model, answers):
