@@ -4,6 +4,6 @@
   entry: keras-gec correct --check
   language: python
   files: (?i)\.(md|markdown|txt)$
-  exclude: (?i)(requirements|constraints)[^/]*\.txt$|(^|/)(cmakelists|robots)\.txt$
+  exclude: (?i)(^|/)((\w+[-.])?(requirements|constraints)([-._]\w+)?|cmakelists|robots)\.txt$
   # One process loads the models once.
   require_serial: true

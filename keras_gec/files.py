@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -22,15 +22,22 @@ def open_input(path: str | os.PathLike[str]) -> BinaryIO:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Raises `InputError` unless `replacing(path)` can write, so that long work fails early."""
+def real(path: str | os.PathLike[str]) -> Path:
+    """Where `path` leads. Unlike `Path.resolve`, it leaves a loop of links for `open` to report."""
+    return Path(os.path.realpath(path))
+
+
+def check_writable(path: str | os.PathLike[str], inputs: Iterable[Path | None] = ()) -> None:
+    """Raises `InputError` unless `replacing(path)` can write, and would lose none of `inputs`."""
+    if not is_stream(path) and real(path) in (real(one) for one in inputs if one):
+        raise InputError(f"{path}: is also an input, which would be lost; name another file")
     if Path(path).is_dir():
         raise InputError(f"{path}: is a folder; name a file to write")
     if Path(path).exists() and not os.access(path, os.W_OK):
         raise InputError(f"{path}: cannot be written: the file is read-only")
     if is_stream(path):
         return
-    folder = Path(path).resolve().parent
+    folder = real(path).parent
     if not folder.is_dir():
         raise InputError(f"{path}: cannot be written: there is no folder {Path(path).parent}")
     try:
@@ -56,7 +63,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     if is_stream(path):
         yield Path(path)
         return
-    target = Path(path).resolve()
+    target = real(path)
     temporary = target.with_name(f".{target.stem[:40]}.{secrets.token_hex(4)}{Path(path).suffix}")
     try:
         yield temporary

@@ -102,12 +102,11 @@ def correct(
         raise InputError("--markdown reads whole blocks, so not with --lines, --tokenized or m2")
     documents = Documents(files, encoding, by_line, markdown)
     options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
-    total = documents.check()
+    total = documents.measure()
     stamps = documents.stamps() if in_place else {}
     if output != STANDARD:
-        check_writable(output)
-        if len(files) > 1 and output.resolve() in (file.resolve() for file in files):
-            raise InputError(f"{output}: is one of several inputs, whose results would replace it")
+        # Only a single file's corrected text may take its place.
+        check_writable(output, [protect, *files * (len(files) > 1 or form is not Format.TEXT)])
     pieces = documents.pieces()
     first = [] if typed else next(in_batches(pieces, lambda one: len(one.text) + 1, _BRIEF), [])
     load = partial(decoding.load_model, brief=sum(len(one.text) + 1 for one in first) < _BRIEF)

@@ -64,9 +64,7 @@ def corrupt(
 
 
 def _check_output(output: Path, files: list[Path]) -> None:
-    check_writable(output)
-    if output.resolve() in map(Path.resolve, files):
-        raise InputError(f"{output}: is also the input, which would be lost; name another file")
+    check_writable(output, files)
     if suffix_of(output) in (".json", ".jsonl", ".ndjson", ".m2"):
         raise InputError(f"{output}: the pairs are written as TSV; end the name in .tsv")
 

@@ -3,6 +3,7 @@
 import codecs
 import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +15,7 @@ from keras_gec.documents.folders import MARKDOWN
 from keras_gec.documents.pieces import Piece, each_line, paragraphs
 from keras_gec.errors import InputError
 from keras_gec.files import check_writable, is_stream
+from keras_gec.text.decoding import decoded_lines
 
 _IN_MEMORY = 2**20
 
@@ -51,9 +53,13 @@ class Documents:
                     markdown = self.markdown or file.suffix.lower() in MARKDOWN
                     yield from paragraphs(stream, name, encoding=self.encoding, markdown=markdown)
 
-    def check(self) -> int | None:
+    def measure(self) -> int | None:
         """Finds bad input before a model loads. Returns the count of characters, if known."""
         stored = [file for file in self.files if file != STANDARD and not is_stream(file)]
+        if not codecs.lookup(self.encoding).name.startswith("utf"):
+            # Any bytes are text in a code page, so a model would edit the wrong letters.
+            for file in filter(_is_utf8, stored):
+                raise InputError(f"{file}: is UTF-8, not {self.encoding}; correct it on its own")
         pieces = replace(self, files=stored, by_line=True).pieces()
         total = sum(len(piece.text) + len(piece.after) for piece in pieces)
         return total if stored == self.files else None
@@ -95,3 +101,10 @@ class Documents:
                     shutil.copyfileobj(held, stream)
             changed += 1
         return changed
+
+
+def _is_utf8(file: Path) -> bool:
+    """Whether it is, and has more than ASCII."""
+    with reading(file) as (stream, name), suppress(InputError):
+        return sum(not line.isascii() for line in decoded_lines(stream, name)) > 0
+    return False

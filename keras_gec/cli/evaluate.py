@@ -132,7 +132,7 @@ def evaluate(
     if MetricName.ERRANT in (metric or ()):
         metrics[MetricName.ERRANT] = ERRANT(beta)
     if report:
-        check_writable(report)
+        check_writable(report, [gold, source, protect, *(reference or ()), *(hypothesis or ())])
     corpus = _read_gold(gold, source, reference, tokenized)
     systems = [System(str(path), read_hypotheses(path, corpus)) for path in hypothesis or ()]
     if model:

@@ -4,11 +4,13 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from keras_gec.errors import InputError
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _TSV_CELL = re.compile(r'("(?:[^"]++|"")*+"|[^"\t\n]*+)[\t\n]')
+_LINES_TO_HEADER = 20
 _LARGEST_CELL = 2**31 - 1
 
 
@@ -16,6 +18,19 @@ _LARGEST_CELL = 2**31 - 1
 class Row:
     line: int
     cells: list[str]
+
+
+def possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    """Yields the index of each line near the top, with a separator and the cells that it gives."""
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip())
+    for index, line in islice(filled, _LINES_TO_HEADER):
+        for separator in "\t" if "\t" in line else SEPARATORS:
+            yield index, separator, cells_of(line, separator)
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    """The first cells of a line, however it is quoted."""
+    return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
 
 
 def split_rows(lines: list[str], separator: str, name: str) -> list[Row]:

@@ -1,6 +1,5 @@
 """Reading files of clean text, from which synthetic errors make a corpus."""
 
-import csv
 import logging
 import re
 from collections import Counter
@@ -8,6 +7,7 @@ from os import PathLike
 
 from rapidfuzz.distance import Levenshtein
 
+from keras_gec.data.cells import cells_of
 from keras_gec.data.columns import Columns
 from keras_gec.data.lines import read_lines
 from keras_gec.data.m2 import EDIT_START
@@ -111,15 +111,11 @@ def corpus_form(lines: list[str]) -> str:
     if 2 * sum("\t" in line for line in sample) > len(sample):
         return "its lines have columns, separated by tabs"
     for separator in ",;|":
-        header = Columns.named(_cells(first, separator))
-        pairs = sum(_is_pair(_cells(line, separator)) for line in sample)
+        header = Columns.named(cells_of(first, separator))
+        pairs = sum(_is_pair(cells_of(line, separator)) for line in sample)
         if (header.sources and header.references) or 2 * pairs > len(sample):
             return f"its lines have two columns, separated by {separator!r}"
     return ""
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
 
 
 def _is_pair(cells: list[str]) -> bool:

@@ -11,13 +11,13 @@ from keras_gec.errors import InputError
 
 _SOURCE = (
     "source|src|original|input|raw|before|noisy|incorrect|wrong|erroneous|ungrammatical"
-    "|misspelling|misspelled|typo|bad|خطأ|الخطأ"
+    "|misspelling|misspelled|typo|bad|خطأ|الخطأ|الأصل|الأصلي|الأصلية"
 )
 # These name the source only where nothing better does: beside `source`, `error` is its type.
-_VAGUE_SOURCE = "text|sentence|error|mistake"
+_VAGUE_SOURCE = "text|sentence|error|mistake|النص|الجملة"
 _REFERENCE = (
     "reference|ref|target|tgt|trg|output|cor|after|clean|correct|corrected|correction|right"
-    "|grammatical|fixed|gold|good|صواب|الصواب"
+    "|grammatical|fixed|gold|good|صواب|الصواب|تصحيح|التصحيح|المصحح|المصححة"
 )
 _NO_TEXT = re.compile(r"[\d\W]*|true|false|yes|no|y|n", re.IGNORECASE)
 _SAMPLE = 200
@@ -75,5 +75,6 @@ class Columns:
 @lru_cache
 def _find(words: str, names: tuple[str, ...]) -> tuple[int, ...]:
     noun, edge = "text|sentence|word|spelling|form|version", r"[\s:#\u200e\u200f]*"
-    pattern = re.compile(rf"{edge}(?:{words})(?:[ _-]?(?:{noun}))?s?[ _-]?\d*{edge}", re.I)
+    name = rf"(?:النص |الجملة )?(?:{words})(?:[ _-]?(?:{noun}))?s?[ _-]?\d*(?: ?\([^()]*\))?"
+    pattern = re.compile(edge + name + edge, re.I)
     return tuple(index for index, name in enumerate(names) if pattern.fullmatch(name))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+from keras_gec.data.cells import split_rows
 from keras_gec.data.clean import corpus_form
 from keras_gec.data.corpus import Corpus
 from keras_gec.data.lines import read_lines, suffix_of, uncompressed
@@ -63,6 +64,13 @@ def read_hypotheses(path: str | PathLike[str], gold: Corpus) -> list[str]:
     lines = read_lines(path)
     if suffix_of(path) in (".sent", ".cor"):
         lines = _without_identifiers(lines, _identifiers(lines))
+    if separator := {".csv": ",", ".tsv": "\t"}.get(suffix_of(path)):
+        for row in split_rows(lines, separator, str(path)):
+            if "".join(row.cells[1:]).strip():
+                raise InputError(
+                    f"{path}:{row.line}: has several columns; save the answers alone, one a line"
+                )
+            lines[row.line - 1] = row.cells[0]
     if _differ_by_blanks(lines, gold.sources):
         return (lines + [""] * len(gold))[: len(gold)]
     unit = "sentence" if gold.annotations else "source line"

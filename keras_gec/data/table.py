@@ -1,18 +1,18 @@
 """Reading a corpus from a table: TSV or CSV, with or without a header."""
 
-import csv
+import ast
 import re
 from collections import Counter
-from itertools import islice
+from contextlib import suppress
 
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.data.cells import SEPARATORS, Row, split_rows
+from keras_gec.data.cells import SEPARATORS, Row, possible_headers, split_rows
 from keras_gec.data.columns import Columns
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 
-_LINES_TO_HEADER = 20
+_SAMPLE = 200
 _ADD_A_HEADER = "add a header that names the 'source' and 'reference' columns"
 
 
@@ -41,20 +41,25 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
         columns = _unnamed_columns(rows, separator, name) if rows else Columns((0,), (1,))
     return Corpus.from_texts(
         [row.cells[columns.sources[0]] for row in rows],
-        [[row.cells[i] for i in columns.references if row.cells[i].strip()] or "" for row in rows],
+        [[text for i in columns.references for text in _texts(row.cells[i])] or "" for row in rows],
         name=name,
     )
 
 
+def _texts(cell: str) -> list[str]:
+    """A cell's text, or those of a list as pandas saves it."""
+    if cell.startswith(("['", '["')) and cell.endswith(("']", '"]')):
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            return [text for text in ast.literal_eval(cell) if str.strip(text)]
+    return [cell] if cell.strip() else []
+
+
 def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """Returns the header's index and separator. What lies above it is a title."""
-    filled = ((index, line) for index, line in enumerate(lines) if line.strip())
-    for index, line in islice(filled, _LINES_TO_HEADER):
-        for separator in "\t" if "\t" in line else SEPARATORS:
-            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            columns = Columns.named(cells)
-            if columns.sources and columns.references:
-                return index, separator
+    for index, separator, cells in possible_headers(lines):
+        columns = Columns.named(cells)
+        if columns.sources and columns.references:
+            return index, separator
     return None
 
 
@@ -123,6 +128,14 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
     if len(texts) != 2:
         raise InputError(
             f"{where}: expected 2 columns of text, found {len(texts)}; {_ADD_A_HEADER}"
+        )
+    top, *pairs = ([row.cells[i] for i in texts] for row in rows[:_SAMPLE])
+    short = all(len(cell.split()) <= 2 for cell in top)
+    unlike = "".join(top).isdigit() or Levenshtein.normalized_similarity(*top) < 0.5
+    if short and unlike and 2 * sum(len(pair[0].split()) > 1 for pair in pairs) > len(pairs):
+        raise InputError(
+            f"{where}: {top[0]!r} and {top[1]!r} look like a header; name the columns 'source' and "
+            "'reference', or add such a header if they are a pair"
         )
     return Columns((texts[0],), (texts[1],))
 

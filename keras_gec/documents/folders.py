@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from keras_gec.errors import InputError
+from keras_gec.files import real
 
-MARKDOWN = (".md", ".markdown")
-_SUFFIXES = (*MARKDOWN, ".txt")
+MARKDOWN = (".md", ".markdown", ".mdx")
+_SUFFIXES = (".md", ".markdown", ".txt")
 # These end in `.txt`, but programs read them.
-_NOT_PROSE = re.compile(r"(?i).*(requirements|constraints).*\.txt|(cmakelists|robots)\.txt")
+_NOT_PROSE = re.compile(
+    r"(?i)((\w+[-.])?(requirements|constraints)([-._]\w+)?|cmakelists|robots)\.txt"
+)
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -21,7 +24,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
         if not files:
             raise InputError(f"{path}: has no file that ends in {', '.join(_SUFFIXES)}")
         for file in files:
-            found.setdefault(file.resolve(), file)
+            found.setdefault(real(file), file)
     return list(found.values())
 
 

@@ -2,28 +2,27 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
 
+from keras_gec.documents.blocks import blocks_of
 from keras_gec.text.edit import Edit
 
-_FRONT_MATTER = re.compile(r"(?s)\A(---|\+\+\+)[ \t]*[\r\n].*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
-_TARGET = r"\((?:[^()\\]|\\.|\((?:[^()\\]|\\.){0,200}\)){0,2000}+\)"
+_QUOTED = r""""[^"]{0,999}+"|'[^']{0,999}+'"""
+_TARGET = rf"\((?:\s(?:{_QUOTED})|[^()\\]|\\.|\((?:[^()\\]|\\.){{0,200}}\)){{0,2000}}+\)"
 _LABEL = r"(?:[^\[\]\\]|\\.){0,999}+"
 _INLINE = re.compile(
     # What a model reads, as it would a name, and cannot change. A bare label is a link's target.
-    rf"(?P<fixed>(?<!`)(?P<ticks>`++).{{0,2000}}?(?<!`)(?P=ticks)(?!`)|\\.|&#?\w+;"
-    rf"|\$\$.{{0,2000}}?\$\$|\$[^\s$][^$\n]{{0,200}}(?<!\s)\$"
-    rf"|\[{_LABEL}\](?:\[\]|(?![(\[]))|<(?:\w+:|[^\s<>@]{{1,64}}@)[^\s<>]*>|\w+://[^\s<>]*"
+    rf"(?P<fixed>(?<!`)(?P<ticks>`++).{{0,2000}}?(?<!`)(?P=ticks)(?!`)|\\\(.{{0,200}}?\\\)|\\."
+    rf"|&#?\w++;|\$\$.{{0,2000}}?\$\$|\$[^\s$][^$\n]{{0,200}}(?<!\s)\$(?!\d)|\{{[{{%][^{{}}]{{0,999}}+\}}\}}?"
+    rf"|\[{_LABEL}\](?:\[\]|(?![(\[]))|<(?:\w++:|[^\s<>@]{{1,64}}@)[^\s<>]*+>|\b\w++://[^\s<>]*"
     # What it does not see: tags, images' marks, targets and emphasis.
-    rf")|<(?:code|kbd|samp|tt)\b.{{0,2000}}?</\w+>|<!--.{{0,2000}}?-->|</?[A-Za-z][^<>]{{0,2000}}>"
-    rf"|\](?:{_TARGET}|\[{_LABEL}\])|!?\[|\*+|~~|(?<![^\W_])_+|_+(?![^\W_])",
+    rf")|<(?P<tag>code|kbd|samp|tt|var)\b.{{0,2000}}?</(?P=tag)>|<!--.{{0,2000}}?-->"
+    rf"|</?[A-Za-z](?:=\s?(?:{_QUOTED})|[^<>]){{0,2000}}+>"
+    rf"|\](?:{_TARGET}|\[{_LABEL}\])|!?\[|\*+|~~|(?<![^\W_])_+|_++(?![^\W_])",
     re.DOTALL,
 )
-_CODE, _LISTS = ("fence", "code_block"), ("bullet_list_open", "ordered_list_open")
+_LINE_BREAK = re.compile(r"(?i)<br\b")
 _LINK_TEXT = re.compile(rf"\[{_LABEL}\][(\[]")
 # Models learn from sentences, so they misjudge the grammar of a title unless they are this sure.
 _SURE_IN_A_TITLE = 0.99
@@ -46,16 +45,6 @@ class _Run:
     closes_fragment: bool = False
 
 
-@dataclass(frozen=True)
-class _Block:
-    """The spans of its lines, and whether a sentence need not start or end there."""
-
-    lines: list[tuple[int, int]]
-    is_title: bool
-    open_start: bool
-    open_end: bool
-
-
 class Prose:
     """The paragraphs, headings, items and cells of some Markdown, each as a plain paragraph.
 
@@ -72,7 +61,7 @@ class Prose:
         self._length = 0
         self._runs: list[_Run] = []
         self._fixed_edges: set[int] = set()
-        for block in _blocks(markdown, opens_file):
+        for block in blocks_of(markdown, opens_file):
             first = len(self._runs)
             self._read(markdown, block.lines, block.is_title)
             if self._runs[first:]:
@@ -88,8 +77,13 @@ class Prose:
         for edit in edits:
             run = self._run_of(edit)
             if run and self._is_safe(edit, run):
-                shift = run.source - run.start
-                placed.append(replace(edit, start=edit.start + shift, end=edit.end + shift))
+                shift, new = run.source - run.start, edit.replacement
+                opens = edit.start == run.start and (run.opens_fragment or run.in_title)
+                if opens and edit.original[:1].islower():
+                    new = new[:1].lower() + new[1:]
+                placed.append(
+                    Edit(edit.start + shift, edit.end + shift, edit.original, new, edit.confidence)
+                )
         return placed
 
     def _read(self, markdown: str, lines: list[tuple[int, int]], is_title: bool) -> None:
@@ -106,6 +100,8 @@ class Prose:
             if mark and mark["fixed"]:
                 self._fixed_edges |= {self._length - 1, self._length + len(mark[0]) + 1}
                 self._add(mark[0])
+            elif mark and _LINE_BREAK.match(mark[0]):
+                self._add("\n")
             elif mark and (link := _LINK_TEXT.match(content, mark.end() - 1)):
                 link_end = link.end()
             position = mark.end() if mark else stop
@@ -146,38 +142,3 @@ class Prose:
 
 def _kind(character: str) -> tuple[bool, bool, bool]:
     return bool(character), character.isspace(), character.isalpha()
-
-
-def _blocks(markdown: str, opens_file: bool) -> Iterator[_Block]:
-    front = _FRONT_MATTER.match(markdown) if opens_file else None
-    position = front.end() if front else 0
-    bounds = [line.span() for line in _LINE.finditer(markdown, position)]
-    tokens = _parser().parse(markdown[position:])
-    types = ["", *(token.type for token in tokens), ""]
-    for index, token in enumerate(tokens):
-        if token.type != "inline" or not token.content:
-            continue
-        lines = []
-        for (start, end), line in zip(
-            bounds[slice(*token.map)], token.content.split("\n"), strict=False
-        ):
-            found = markdown.find(line.strip(" \t"), max(start, position), end)
-            if found < 0:  # The parser has taken an escape out of a table's cell.
-                position = end
-                break
-            position = found + len(line.strip(" \t"))
-            lines.append((found, position))
-        else:
-            is_title = types[index] != "paragraph_open"
-            is_fragment = is_title or tokens[index - 1].hidden
-            # A sentence may run into code or a list, and on after code.
-            before, after = types[index - 1] in _CODE, types[index + 3] in (*_CODE, *_LISTS)
-            yield _Block(lines, is_title, is_fragment or before, is_fragment or after)
-
-
-@cache
-def _parser() -> Any:
-    from markdown_it import MarkdownIt
-
-    # It knows where blocks are, but not where in them inline markup is.
-    return MarkdownIt().enable("table").disable(["inline", "text_join"])

@@ -1,16 +1,16 @@
 """Reading a file in pieces that are small enough to correct, and that add up to its bytes."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from keras_gec.documents.blocks import left_open
 from keras_gec.text.decoding import BOM, decoded_lines
 
 PIECE_CHARACTERS = 32_000
 _FENCE = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}+(?!.*`)|~{3,})")
-# Markdown's other blocks that may hold a blank line, and what closes each.
-_RAW = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class Piece:
 
 def each_line(stream: BinaryIO, file: str, encoding: str = "utf-8") -> Iterator[Piece]:
     """Yields a piece for each line of a stream, as soon as the line is there."""
-    lines = decoded_lines(stream, file, encoding, ", or give --encoding")
+    advice = ", or give --encoding" if encoding == "utf-8" else ", or mend --encoding"
+    lines = decoded_lines(stream, file, encoding, advice)
     for number, line in enumerate(lines, 1):
         before = BOM if number == 1 and line.startswith(BOM) else ""
         text = line.rstrip("\r\n")
@@ -63,7 +64,7 @@ def paragraphs(
     """
     held: list[Piece] = []
     length, is_prose = 0, True
-    closing = ""  # What ends the block of code that we are in.
+    closing, opened = "", 0  # What ends the block of code that we are in, and where it began.
     for line in each_line(stream, file, encoding):
         # An indented line may go on with a list, and would read as code at a piece's start.
         goes_on = markdown and line.text[:1].isspace()
@@ -74,7 +75,12 @@ def paragraphs(
             held, length, is_prose = [], 0, not closing
         held.append(line)
         length += len(line.text) + len(line.after)
+        opened = opened if closing else line.line
         closing = _closing_after(line.text, closing, markdown)
+    if closing:
+        logging.getLogger("keras_gec").warning(
+            f"{file}:{opened}: no {closing} closes this block, so the rest may be taken for code"
+        )
     if held:
         yield _joined(held, is_prose, markdown)
 
@@ -85,9 +91,9 @@ def _closing_after(line: str, closing: str, markdown: bool) -> str:
         return "" if marks.startswith(closing) and not marks.strip(closing) else closing
     if not closing and (fence := _FENCE.match(line)):
         return fence[1]
-    if not closing and markdown and (start := line.lstrip()[:7].lower()).startswith("<"):
-        closing = next((end for opening, end in _RAW.items() if start.startswith(opening)), "")
-    return "" if closing and closing in line.lower() else closing
+    if not closing:
+        return left_open(line.lstrip()) if markdown else ""
+    return "" if closing in line.lower() else closing
 
 
 def _joined(lines: list[Piece], is_prose: bool, markdown: bool) -> Piece:

@@ -3,9 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from keras_gec.documents.correction import Correction
+from keras_gec.files import real
 
 _CONTEXT = 3
 _HUNK_IN_MEMORY = 2**20
@@ -21,7 +23,10 @@ def as_diff(corrections: Iterable[Correction]) -> Iterator[str]:
     for file, group in groupby(corrections, key=lambda correction: correction.piece.file):
         hunks = _hunks(_line_pairs(group))
         if first := next(hunks, None):
-            name = f"{file}\t" if " " in file else file  # The tab tells `patch` where a name ends.
+            # `patch` takes neither an absolute path nor a link.
+            path, here = real(file), Path.cwd()
+            name = str(path.relative_to(here)) if path.is_relative_to(here) else file
+            name += "\t" * (" " in name)  # The tab tells it where a name ends.
             yield f"--- {name}\n+++ {name}\n{first}"
             yield from hunks
 

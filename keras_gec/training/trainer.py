@@ -140,17 +140,16 @@ class Trainer(keras.Model):
                 raise InputError(f"validation_split={validation_split} leaves one side no pairs")
             pairs, validation = pairs.take(range(kept)), pairs.take(range(kept, len(pairs)))
 
-        variation, sample = None, pairs
+        variation, sample = None, pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0]
         if errors is not None:
             variation = Variation(read_errors(errors), 1, spares_errors=True)
             rng = np.random.default_rng(self.seed)
-            sample = pairs.parts(_CHARACTERS_FOR_A_VOCABULARY, self.seed)[0]
             share = variation.errors._characters_to_sample / sum(map(len, sample.sources))
             sample = replace(variation, share=min(share, 1)).draw(sample, rng)
             if validation and validation_is_clean:
                 validation = variation.draw(validation, rng)
         elif self.settings.variation and not metric:
-            corpus = Corpus.from_texts(pairs.sources, pairs.references, tokenized=False)
+            corpus = Corpus.from_texts(sample.sources, sample.references, tokenized=False)
             variation = Variation(read_errors(corpus), self.settings.variation)
 
         self._prepare(sample.sources, sample.references)

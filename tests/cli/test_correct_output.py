@@ -123,6 +123,9 @@ def test_a_late_failure_leaves_the_output_as_it_was(correct, model):
         (["--format", "pdf"], "--format"),
         (["--encoding", "klingon"], "'klingon' is unknown"),
         (["latin1", "--encoding", "utf-16"], "latin1: is not UTF-16"),
+        (["utf8", "--encoding", "cp1256"], "utf8: is UTF-8, not cp1256"),
+        (["utf8", "--format", "html", "-o", "utf8"], "is also an input"),
+        (["loop"], "loop: cannot be read"),
         (["--in-place"], "not a stream"),
         (["--in-place", "--check"], "only one of"),
         (["--check", "--format", "json"], "does not go with"),
@@ -131,6 +134,8 @@ def test_a_late_failure_leaves_the_output_as_it_was(correct, model):
 )
 def test_a_mistake_is_found_before_the_model_loads(correct, monkeypatch, arguments, message):
     Path("latin1").write_bytes(b"ok\ncaf\xe9")
+    Path("utf8").write_bytes("في".encode())
+    Path("loop").symlink_to("loop")
     monkeypatch.setattr(decoding, "load_model", pytest.fail)
     assert message in correct(*arguments, status=2)
 
@@ -202,6 +207,12 @@ def test_any_line_end_counts_and_is_patched(model, capsysbinary, end, options):
     assert main(["correct", "a", "--format", "diff", *options]) == 0
     subprocess.run(["patch", "--binary", "-p0"], input=capsysbinary.readouterr().out, check=True)
     assert Path("a").read_bytes() == f"ok{end}{end}a the{end}the".encode()
+
+
+def test_a_patch_names_a_file_as_patch_wants_it(correct):
+    Path("a").write_text("teh\n")
+    Path("link").symlink_to("a")
+    assert correct(str(Path("link").absolute()), "--format", "diff").startswith("--- a\n")
 
 
 def test_in_place_replaces_only_the_files_that_change_and_keeps_their_mode(folder):

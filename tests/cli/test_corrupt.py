@@ -57,7 +57,7 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, capsys, name, conten
     assert list(tmp_path.iterdir()) == [clean]
 
 
-@pytest.mark.parametrize(("output", "message"), [("a.txt", "also the input"), ("a.jsonl", "TSV")])
+@pytest.mark.parametrize(("output", "message"), [("a.txt", "also an input"), ("a.jsonl", "TSV")])
 def test_an_output_that_would_do_harm_is_refused(tmp_path, capsys, output, message):
     (clean := tmp_path / "a.txt").write_text("Text.")
     assert main(["corrupt", str(clean), "--errors=generic", f"-o{tmp_path / output}"]) == 2

@@ -21,10 +21,11 @@ def read(tmp_path):
         "Keras\nNew York\nword",
         "\ufeff Keras \r\n\r\nNew York\r\nword\r\n\r\n",
         "# Our terms, by date\nKeras\n#\nNew York\nword",
+        "- Keras # a library\n2. “New York”\n\u200fword",
         "WORD\nKeras\nNew York\nword",
         '"Terms"\n"Keras"\n"New York"\n"word"',
         "Keras;;\n;;\nNew York;;\nword;;",
-        'Our terms,\n\nnote,Word\n"a, b",Keras\n,"New York"\nno entry\nc,word',
+        '\nnote,Word\n"a, b",Keras\n,"New York"\nno entry\nc,word',
         "sep=;\nterm;added\nKeras;2024\nNew York;2025\nword;",
         "id\tword\n1\tKeras\n2\tNew York\n3\tword",
     ],
@@ -35,6 +36,7 @@ def test_a_list_as_people_save_it_gives_its_entries(read, text):
 
 def test_a_title_is_as_harmless_as_any_phrase_and_hides_no_header(read):
     assert read("Our terms\n\nWord\nKeras") == ["Our terms", "Keras"]
+    assert read("smal,\nterm,note\nKeras,ours") == ["smal", "Keras"]
 
 
 def test_marks_inside_an_entry_stay(read):

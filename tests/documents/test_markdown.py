@@ -131,3 +131,37 @@ def test_no_edit_changes_the_structure(text, new):
         return [[Edit(*m.span(), m[0], new) for m in re.finditer("[ab]", one)] for one in texts]
 
     assert skeleton(corrected(text, find)) == skeleton(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '!!! teh "teh"\n    TEH body\n\n    TEH more\n\n        teh code\n\nTEH end',
+        "??? teh\n\n    TEH",
+        ':::teh\nTEH text\n:::\n\n::: teh.module\n    teh: 1\n\n=== "teh"\n\nTEH',
+        "{% highlight python %}\nteh\n\nteh\n{% endhighlight %}\nTEH {{ page.teh }}",
+        "{{< highlight go >}}\nteh\n{{< /highlight >}}\n\nTEH",
+        "import teh from 'teh';\n\nexport const teh = {\n  teh: 1,\n};\n\nTEH",
+        "TEH\n$$\nteh\n\nteh\n$$\n\n\\begin{align*}\nteh\n\\end{align*}\nTEH \\( teh \\)",
+        '<code><b>x</b> teh</code> <abbr title="a > teh">TEH</abbr> [a](b "it :) teh") TEH',
+        "\n---\nteh: teh\n---\nTEH",
+        "---\n---\n\nTEH\n\n---",
+        "a[^1] TEH<br>TEH\n\n[^1]: TEH note\n\n    TEH more",
+        "It costs $5, TEH rest US$6.",
+        "<Preview>\n\nTEH",
+    ],
+)
+def test_the_extensions_of_sites_keep_their_markup_and_code(text):
+    assert corrected(text.replace("TEH", "teh"), size=20) == text.replace("TEH", "the")
+
+
+def test_a_mended_word_at_a_fragments_start_keeps_its_case():
+    def find(texts):
+        return [[Edit(*m.span(), "teh", "The") for m in re.finditer("teh", one)] for one in texts]
+
+    assert corrected("- teh\n\n# teh\n\nteh", find) == "- the\n\n# the\n\nThe"
+
+
+def test_a_block_that_is_never_closed_is_reported(caplog):
+    corrected("Text\n\n~~~\nteh")
+    assert "a.md:3: no ~~~ closes this block" in caplog.text

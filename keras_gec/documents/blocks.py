@@ -1,0 +1,113 @@
+"""Where the blocks of prose are in Markdown, with the extensions that sites commonly add."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+_FRONT_MATTER = re.compile(
+    r"(?s)\A\s*+(---|\+\+\+)[ \t]*(?=[\r\n]).*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
+)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
+_CODE, _LISTS = ("fence", "code_block", "foreign"), ("bullet_list_open", "ordered_list_open")
+# How a line opens a block that is not prose and may hold blank lines, and what closes each.
+_RAW = {
+    re.compile(opening, re.IGNORECASE): closing
+    for opening, closing in {
+        "<!--": "-->",
+        r"<(pre|script|style)(?![\w-])": r"</\1>",
+        r"\$\$": "$$",
+        r"\\\[\s*$": r"\\]",
+        r"\\begin(\{[\w*]+\})": r"\\end\1",
+        r"\{%-?\s*(highlight|raw|comment|capture)\b": r"end\1",
+        r"\{\{[<%]\s*(highlight|code|mermaid)\b[^/]*$": r"/\1",
+    }.items()
+}
+# A container's or a tab's marker, and MDX's statements, which go on to a blank line.
+_MARKER = re.compile(r':{3,}|={3}[+!]* "')
+_STATEMENT = re.compile(
+    r"""import .*(?:['"];?|[{,])\s*$|export (?:const|let|default|function|\{)"""
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """The spans of its lines, and whether a sentence need not start or end there."""
+
+    lines: list[tuple[int, int]]
+    is_title: bool
+    open_start: bool
+    open_end: bool
+
+
+def blocks_of(markdown: str, opens_file: bool) -> Iterator[Block]:
+    front = _FRONT_MATTER.match(markdown) if opens_file else None
+    position = front.end() if front else 0
+    bounds = [line.span() for line in _LINE.finditer(markdown, position)]
+    tokens = _parser().parse(markdown[position:])
+    types = ["", *(token.type for token in tokens), ""]
+    for index, token in enumerate(tokens):
+        if token.type != "inline" or not token.content or types[index] == "admonition_title_open":
+            continue
+        lines = []
+        for (start, end), line in zip(
+            bounds[slice(*token.map)], token.content.split("\n"), strict=False
+        ):
+            found = markdown.find(line.strip(" \t"), max(start, position), end)
+            if found < 0:  # The parser has taken an escape out of a table's cell.
+                position = end
+                break
+            position = found + len(line.strip(" \t"))
+            lines.append((found, position))
+        else:
+            is_title = types[index] != "paragraph_open"
+            is_fragment = is_title or tokens[index - 1].hidden
+            # A sentence may run into code or a list, and on after code.
+            before, after = types[index - 1] in _CODE, types[index + 3] in (*_CODE, *_LISTS)
+            yield Block(lines, is_title, is_fragment or before, is_fragment or after)
+
+
+def left_open(line: str) -> str:
+    """What must close the block, other than a fence, that `line` opens and leaves open, or `""`."""
+    for opening, closing in _RAW.items():
+        if found := opening.match(line):
+            end = found.expand(closing).lower()
+            return "" if end in line[found.end() :].lower() else end
+    return ""
+
+
+def _foreign(state: Any, first: int, limit: int, silent: bool) -> bool:
+    """A rule of the parser, for blocks of maths, templates and scripts, and for markers."""
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+    opening, rest = line(first), range(first + 1, limit)
+    if state.is_code_block(first):
+        return False
+    if closing := left_open(opening):
+        end = next((n + 1 for n in rest if closing in line(n).lower()), limit)
+    elif _STATEMENT.match(opening) and not silent:
+        end = next((n for n in rest if state.isEmpty(n)), limit)
+    elif _MARKER.match(opening):
+        end = first + 1
+    else:
+        return False
+    if not silent:
+        state.push("foreign" if closing else "marker", "", 0)
+        state.line = end
+    return True
+
+
+@cache
+def _parser() -> Any:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.admon import admon_plugin
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    parser = MarkdownIt().enable("table").use(admon_plugin)
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    parser.block.ruler.after("html_block", "foreign", _foreign, {"alt": ["paragraph"]})
+    # It knows where blocks are, but not where in them inline markup is.
+    return parser.disable(["inline", "text_join"])
