@@ -19,7 +19,7 @@ lint: $(VENV)/installed
 	$(BIN)/lint-imports --no-cache
 
 manual: $(VENV)/installed
-	$(BIN)/mkdocs build
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 
 benchmarks: $(VENV)/installed
 	$(BIN)/python benchmarks/run.py "$(KERAS_GEC_DATA)" $(ONLY)

@@ -20,10 +20,11 @@ plugins:
       handlers:
         python:
           options:
-            filters: ["!^_", "!^(build|call|compute_|get_config|from_config|on_)"]
+            filters: ["!^_", "!^(build|call|compute_|get_config|from_config|on_|attend_|window_|weigh)"]
             heading_level: 3
             merge_init_into_class: true
             show_bases: false
+            show_overloads: false
             show_root_heading: true
             show_source: false
             docstring_options: { warn_unknown_params: false, warn_missing_types: false }

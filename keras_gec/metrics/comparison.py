@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from keras_gec.data.corpus import Corpus, is_correction
-from keras_gec.metrics.bootstrap import Estimate, bootstrap
 from keras_gec.metrics.detection import Detection
 from keras_gec.metrics.metric import Metric, Result
+from keras_gec.metrics.resampling import Estimate, bootstrap
 
 _FEWEST_TO_RESAMPLE = 20
 
