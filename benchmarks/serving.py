@@ -185,7 +185,7 @@ def main() -> None:
     if not texts:
         parser.error(f"{sizes.file} has no sentences")
 
-    import_tensorflow()  # With the same threads as the server.
+    import_tensorflow()
     model = keras_gec.load(sizes.model)
     with serve(model) as server:
         compare(model, server, texts, sizes)

@@ -11,7 +11,7 @@ from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 from keras_gec.errors import InputError
 from keras_gec.text.edit import Edit
-from keras_gec.text.interface import MAX_TEXT_BYTES, NO_BEAM, Correcting, Decoding
+from keras_gec.text.interface import NO_BEAM, Correcting, Decoding
 
 # The batching configuration that we ship takes requests of up to this many texts.
 _MOST_TEXTS = 128
@@ -95,8 +95,6 @@ class Client(Correcting):
 
     def _find_edits(self, texts: list[str], decoding: Decoding) -> list[list[Edit]]:
         protect = "\n".join(decoding.protect).encode()
-        if len(protect) > MAX_TEXT_BYTES:
-            raise InputError(f"protect is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
         encoded = [text.encode() for text in texts]
         found: list[list[Edit]] = [[] for _ in texts]
         for rows in _requests(list(map(len, encoded)), len(protect)):

@@ -87,7 +87,7 @@ def test_a_document_does_not_pad_the_answers_of_short_texts(scripted):
     [
         (["fine", "\ud800"], {}, InputError, r"text\[1\] has a lone surrogate"),
         (["fine", "é" * (MAX_TEXT_BYTES // 2 + 1)], {}, InputError, "over the limit of 4 MiB"),
-        (["fine"], {"protect": ["w" * 2**20] * 4}, InputError, "protect is over the limit"),
+        (["fine"], {"protect": ["w" * 2**20] * 4}, InputError, "words are over the limit"),
         (["fine"], {"min_confidence": 2}, InputError, "from 0 to 1"),
         ([b"bytes"], {}, TypeError, "must be a string"),
     ],
