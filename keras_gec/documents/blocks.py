@@ -11,6 +11,7 @@ _FRONT_MATTER = re.compile(
 )
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _CODE, _LISTS = ("fence", "code_block", "foreign"), ("bullet_list_open", "ordered_list_open")
+_CELLS = ("th_open", "td_open")
 # How a line opens a block that is not prose and may hold blank lines, and what closes each.
 _RAW = {
     re.compile(opening, re.IGNORECASE): closing
@@ -54,11 +55,13 @@ def blocks_of(markdown: str, opens_file: bool) -> Iterator[Block]:
         for (start, end), line in zip(
             bounds[slice(*token.map)], token.content.split("\n"), strict=False
         ):
-            found = markdown.find(line.strip(" \t"), max(start, position), end)
-            if found < 0:  # The parser has taken an escape out of a table's cell.
+            # The parser takes the escapes of bars out of a cell.
+            written = (line.replace("|", r"\|") if types[index] in _CELLS else line).strip(" \t")
+            found = markdown.find(written, max(start, position), end)
+            if found < 0:  # It has also replaced each NUL.
                 position = end
                 break
-            position = found + len(line.strip(" \t"))
+            position = found + len(written)
             lines.append((found, position))
         else:
             is_title = types[index] != "paragraph_open"

@@ -37,6 +37,7 @@ two teh` lines <!-- teh --> TEH.
 | TEH | b |
 |---|---|
 | TEH cell | TEH `teh` |
+| TEH \\| TEH | `teh \\| teh` TEH |
 
     teh code
 
