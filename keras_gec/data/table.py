@@ -141,10 +141,14 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
 
 
 def _check_widths(rows: list[Row], least: int, most: int, separator: str, name: str) -> None:
+    widths = Counter(len(row.cells) for row in rows)
+    usual = max(most, max(widths, key=widths.__getitem__, default=0))
     for row in rows:
+        # A stray separator may push no more than an empty last cell out of the table.
+        shifted = len(row.cells) > usual and _filled_width(row) > 2
         if len(row.cells) < least:
             cause = f"a {SEPARATORS[separator]} is missing"
-        elif _filled_width(row) > most:
+        elif shifted or _filled_width(row) > most:
             cause = f"a cell that holds a {SEPARATORS[separator]} must be in quotes"
         else:
             continue

@@ -125,6 +125,7 @@ def test_qalbs_identifiers_are_not_text(save, start):
         ("a.csv", "source,target\n", "a.csv: the corpus is empty"),
         ("a.tsv", "a\tb\nc\nd\te\n", "a.tsv:2: expected 2 cells, found 1"),
         ("a.csv", "source,target\na,b\nc,d,e\n", "a.csv:3: expected 2 cells, found 3"),
+        ("a.csv", "source,target,note\na,b,\nc,d,e,\n", "a.csv:3: expected 3 cells, found 4"),
         ("a.csv", 'source,target\na,b\n"c,d\ne,f\n', "a.csv:3: a cell starts with a quote"),
         ("a.tsv", "a\tb\tc\n", "a.tsv:1: expected 2 columns of text, found 3; add a header"),
         ("a.tsv", "answer\tsource\na\tb\n", "a.tsv:1: .*must be named 'reference'"),
