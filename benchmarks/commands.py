@@ -50,7 +50,7 @@ def start_up(folder: Path) -> None:
         "one English sentence": lambda: run(*COMMAND, "correct", stdin="She go to scool."),
         "one Arabic sentence": lambda: run(*COMMAND, "correct", stdin="ذهبت الى المدرسه."),
     }
-    rounds = [[work()[0] for work in works.values()] for _ in range(3)]
+    rounds = [[work()[0] for work in works.values()] for _ in range(5)]
     seconds = list(map(median, zip(*rounds, strict=True)))
     for name, own in zip(works, seconds, strict=True):
         print(f"{name:22}{own:6.2f} s{own / seconds[0]:6.2f}")

@@ -21,6 +21,9 @@ def unoptimised_graphs(request):
     if tf := sys.modules.get("tensorflow"):
         optimised = bool(request.node.get_closest_marker("optimised"))
         tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": not optimised})
+        # `correct` sets this for its whole process, when its input is brief.
+        loops = sys.modules["tensorflow.python.ops.control_flow_util_v2"]
+        loops._DISABLE_LOWER_USING_SWITCH_MERGE = False
 
 
 @pytest.fixture(scope="session")

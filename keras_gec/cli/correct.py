@@ -31,7 +31,7 @@ from keras_gec.reports.pages import as_html
 from keras_gec.text.interface import Correcting
 
 # Below so many characters, optimising the graph takes longer than it saves.
-_BRIEF = 60_000
+_BRIEF = 40_000
 
 
 class Format(StrEnum):

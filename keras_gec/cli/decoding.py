@@ -85,12 +85,16 @@ def decoding_options(
 def load_model(path: str | Path, *, brief: bool = False) -> "Corrector":
     """Starts TensorFlow quietly and loads a model. A missing file is reported before that.
 
-    For `brief` work, graphs are run as they are traced: seconds sooner, and a quarter slower.
+    For `brief` work, graphs are run as they are traced: seconds sooner, and up to 40% slower.
     """
     path = locate(path)
     tensorflow = import_tensorflow()
     if brief:
+        from tensorflow.python.ops import control_flow_util_v2
+
         tensorflow.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+        # Loops stay functions, and are not merged into one large graph. There is no public switch.
+        control_flow_util_v2._DISABLE_LOWER_USING_SWITCH_MERGE = True
     from keras_gec.models import load
 
     return load(path)
