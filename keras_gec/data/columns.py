@@ -11,15 +11,17 @@ from keras_gec.errors import InputError
 
 _SOURCE = (
     "source|src|original|input|raw|before|noisy|incorrect|wrong|erroneous|ungrammatical"
-    "|misspelling|misspelled|typo|bad|خطأ|الخطأ|الأصل|الأصلي|الأصلية"
+    "|uncorrected|unedited|misspelling|misspelled|typo|bad|خطأ|الخطأ|الأصل|الأصلي|الأصلية"
 )
 # These name the source only where nothing better does: beside `source`, `error` is its type.
 _VAGUE_SOURCE = "text|sentence|error|mistake|النص|الجملة"
 _REFERENCE = (
     "reference|ref|target|tgt|trg|output|cor|after|clean|correct|corrected|correction|right"
-    "|grammatical|fixed|gold|good|صواب|الصواب|تصحيح|التصحيح|المصحح|المصححة"
+    "|edited|grammatical|fixed|gold|good|صواب|الصواب|تصحيح|التصحيح|المصحح|المصححة"
 )
-_NO_TEXT = re.compile(r"[\d\W]*|true|false|yes|no|y|n", re.IGNORECASE)
+_NOUN = "text|sentence|sent|essay|word|spelling|form|version"
+_NO_TEXT = re.compile(r"[\d\W]*|true|false|none|yes|no|y|n", re.IGNORECASE)
+_NUMBERING = re.compile(r"\([^()]*\)|[\W\d_]")
 _SAMPLE = 200
 
 
@@ -62,19 +64,33 @@ class Columns:
         return cls(named.sources, references)
 
     def check(self, names: Sequence[str], where: str) -> None:
-        """Raises `InputError` unless there is one source and at least one reference."""
+        """Raises `InputError` unless there is one source, and references of one name."""
         if len(self.sources) > 1:
             rivals = " and ".join(repr(names[index]) for index in self.sources)
             raise InputError(f"{where}: {rivals} could each be the source; rename all but one")
+        # Beside `reference`, an `output` or a `target` is seldom a second annotator.
+        stems = {_NUMBERING.sub("", names[i]).lower(): names[i] for i in self.references}
+        if len(stems) > 1:
+            raise InputError(
+                f"{where}: {' and '.join(map(repr, stems.values()))} could each be the reference; "
+                "rename all but one, or number the annotators as in 'ref1' and 'ref2'"
+            )
         if not (self.sources and self.references):
             missing = "reference" if self.sources else "source"
             found = ", ".join(repr(name[:30]) for name in names[:8]) or "no names"
             raise InputError(f"{where}: found {found}; one must be named '{missing}'")
 
 
+def names_a_text(name: str) -> bool:
+    """Whether it could head a column of text without saying which, as `sentence1` does."""
+    return bool(
+        re.fullmatch(rf"(?i)\s*(?:\w+[ _-])?(?:{_NOUN})s?(?:[ _-]?(?:\d+|[a-z]))?\s*", name)
+    )
+
+
 @lru_cache
 def _find(words: str, names: tuple[str, ...]) -> tuple[int, ...]:
-    noun, edge = "text|sentence|word|spelling|form|version", r"[\s:#\u200e\u200f]*"
-    name = rf"(?:النص |الجملة )?(?:{words})(?:[ _-]?(?:{noun}))?s?[ _-]?\d*(?: ?\([^()]*\))?"
+    edge, before = r"[\s:#\u200e\u200f]*", rf"(?:(?:النص|الجملة|{_NOUN})[ _-]?)?"
+    name = rf"{before}(?:{words})(?:[ _-]?(?:{_NOUN})){{0,2}}s?[ _-]?\d*(?: ?\([^()]*\))?"
     pattern = re.compile(edge + name + edge, re.I)
     return tuple(index for index, name in enumerate(names) if pattern.fullmatch(name))

@@ -7,12 +7,15 @@ from contextlib import suppress
 
 from rapidfuzz.distance import Levenshtein
 
-from keras_gec.data.cells import SEPARATORS, Row, possible_headers, split_rows
-from keras_gec.data.columns import Columns
+from keras_gec.data.cells import SEPARATORS, Row, cells_of, possible_headers, split_rows
+from keras_gec.data.columns import Columns, names_a_text
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 
 _SAMPLE = 200
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+# An array's items have no commas between them.
+_LIST = re.compile(rf"\[(?:(?:{_STRING.pattern}),?\s*+)++\]")
 _ADD_A_HEADER = "add a header that names the 'source' and 'reference' columns"
 
 
@@ -32,6 +35,11 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
         top, *rows = split_rows([""] * index + lines[index:], separator, name)
         _check_title(lines[:index], separator, name)
         rows = [row for row in rows if row.cells != top.cells]  # Joined files repeat the header.
+        if rows and _is_header(rows[0].cells):
+            raise InputError(
+                f"{name}:{top.line}: this line and line {rows[0].line} both look like a header; "
+                "delete the one that is not, or move it down if it is a pair"
+            )
         _check_widths(rows, _filled_width(top), len(top.cells), separator, name)
         columns = Columns.of(top.cells, [row.cells for row in rows])
         columns.check(top.cells, f"{name}:{top.line}")
@@ -48,25 +56,29 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
 
 def _texts(cell: str) -> list[str]:
     """A cell's text, or those of a list as pandas saves it."""
-    if cell.startswith(("['", '["')) and cell.endswith(("']", '"]')):
-        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-            return [text for text in ast.literal_eval(cell) if str.strip(text)]
+    if _LIST.fullmatch(cell):
+        with suppress(SyntaxError, ValueError):
+            return [text for text in map(ast.literal_eval, _STRING.findall(cell)) if text.strip()]
     return [cell] if cell.strip() else []
 
 
 def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """Returns the header's index and separator. What lies above it is a title."""
     for index, separator, cells in possible_headers(lines):
-        columns = Columns.named(cells)
-        if columns.sources and columns.references:
+        if _is_header(cells):
             return index, separator
     return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    columns = Columns.named(cells)
+    return bool(columns.sources and columns.references)
 
 
 def _check_title(lines: list[str], separator: str, name: str) -> None:
     """Refuses to drop pairs as a title because a later one, `wrong` and `right`, is a header."""
     for number, line in enumerate(lines, 1):
-        first, second, *_ = *line.split(separator), ""
+        first, second, *_ = *cells_of(line, separator), "", ""
         if first.strip() and second.strip() and _alike(first, second):
             raise InputError(
                 f"{name}:{len(lines) + 1}: looks like a header, but line {number} looks like a "
@@ -132,7 +144,9 @@ def _unnamed_columns(rows: list[Row], separator: str, name: str) -> Columns:
     top, *pairs = ([row.cells[i] for i in texts] for row in rows[:_SAMPLE])
     short = all(len(cell.split()) <= 2 for cell in top)
     unlike = "".join(top).isdigit() or Levenshtein.normalized_similarity(*top) < 0.5
-    if short and unlike and 2 * sum(len(pair[0].split()) > 1 for pair in pairs) > len(pairs):
+    size = 1 if unlike else len(top[0].split())
+    longer = 2 * sum(len(pair[0].split()) > size for pair in pairs) > len(pairs)
+    if short and (unlike or all(map(names_a_text, top))) and longer:
         raise InputError(
             f"{where}: {top[0]!r} and {top[1]!r} look like a header; name the columns 'source' and "
             "'reference', or add such a header if they are a pair"

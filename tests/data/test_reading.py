@@ -106,6 +106,12 @@ def test_each_reference_column_is_an_annotator(save):
     assert corpus.references == (("b", "c"), ("e",))
 
 
+@pytest.mark.parametrize("between", [", ", " ", "\n "])
+def test_each_item_of_a_list_or_an_array_is_an_annotator(save, between):
+    content = f"""source,corrections\nits,"['Its.'{between}""It's.""]"\n"""
+    assert read_corpus(save("a.csv", content)).references == (("Its.", "It's."),)
+
+
 def test_parallel_files_keep_their_blank_lines(save):
     files = save("src", "a\n\nb\n"), save("ref0", "A\n\nB\n\n"), save("ref1", "c\n\nd")
     assert pairs(read_corpus(*files)) == [("a", "A", "c"), ("", "", ""), ("b", "B", "d")]
@@ -186,6 +192,9 @@ def test_real_essays_pasted_into_a_tsv_are_read_exactly(save, data_dir):
         ("a.tsv", "Correct spelling:\tIncorrect spelling:\nthe cat\tteh cat"),
         ("a.tsv", "\u200fصواب\tخطأ\nthe cat\tteh cat"),
         ("a.tsv", "\ufeffsource\treference\nteh cat\tthe cat\n\ufeffsource\treference"),
+        ("a.csv", "correct_sent,incorrect_sent\nthe cat,teh cat"),
+        ("a.csv", "sentenceEdited,Unedited essay text\nthe cat,teh cat"),
+        ("a.csv", '"Essays","",""\n"","",""\n"id","source","ref"\n"1","teh cat","the cat"'),
         ("a.csv", "Essays, spring 2024\nsource,reference\nteh cat,the cat"),
     ],
 )
@@ -203,6 +212,12 @@ def test_separators_are_taken_from_excels_hint_and_not_from_the_ends_of_rows(sav
     [
         ("a.tsv", "teh\tthe\nwrong\tright\nfo\tof", "a.tsv:2: looks like a header, but line 1"),
         ("a.tsv", "Teacher correction\tStudent\nthe\tteh", "a.tsv:1: .* must be named 'source'"),
+        ("a.csv", "sentence1,sentence2\nteh cat,the cat", "a.csv:1: .* look like a header"),
+        ("a.csv", "text_a,text_b\nteh cat,the cat", "a.csv:1: .* look like a header"),
+        ("a.csv", "Errors, corrections\nsrc,ref\nteh,the", "a.csv:1: .* line 2 both look like"),
+        ("a.csv", "source,reference,output\nteh,the,teh", "a.csv:1: 'reference' and 'output'"),
+        ("a.csv", "Ref,Original,Corrected\nE-0,teh,the", "a.csv:1: 'Ref' and 'Corrected'"),
+        ("a.jsonl", '{"src": "a", "ref": "b", "output": "c"}', "a.jsonl:1: 'ref' and 'output'"),
         ("a.tsv", "My essays\nteh\tthe\nfo\tof", "a.tsv:1: .* if it is a title"),
         ("a.json", '[\n{"source": "teh", "reference": "the"}\n]', "a.json:1: is a JSON array"),
     ],
