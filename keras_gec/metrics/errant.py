@@ -115,7 +115,9 @@ def _package() -> tuple[Any, Any]:
         import errant
         from errant.commands import compare_m2
     except ImportError:
-        raise InputError("ERRANT needs the extra errant: run pip install '.[errant]'") from None
+        raise InputError(
+            "ERRANT needs the extra errant: run pip install 'keras-gec[errant]'"
+        ) from None
     try:
         return errant.load("en"), compare_m2
     except OSError:

@@ -73,6 +73,7 @@ class Watcher:
             return None
         if version in self.failures and files == self.failures[version].files:
             return None
+        _log.info(f"loading version {version}")
         try:
             servable = Servable(version, path)
         # Damage shows as an error of protobuf, of TensorFlow, or of the system.
