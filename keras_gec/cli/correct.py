@@ -101,6 +101,9 @@ def correct(
     if markdown and by_line:
         raise InputError("--markdown reads whole blocks, so not with --lines, --tokenized or m2")
     documents = Documents(files, encoding, by_line, markdown)
+    to_terminal = output == STANDARD and sys.stdout.isatty()
+    if form is Format.DIFF and not to_terminal and "@@".encode(encoding) != b"@@":
+        raise InputError(f"patch cannot read {encoding}; use --in-place or --check")
     options = decoding.decoding_options(min_confidence, protect, kinds, passes, beam_size)
     total = documents.measure()
     stamps = documents.stamps() if in_place else {}
@@ -125,7 +128,6 @@ def correct(
         with _tracked(documents.writable(corrections), total) as tracked:
             say(f"corrected {documents.rewrite(tracked, stamps):,} of {len(files):,} files")
         return
-    to_terminal = output == STANDARD and sys.stdout.isatty()
     reports: dict[Format, Callable[[Iterable[Correction]], Iterator[str]]] = {
         Format.TEXT: as_findings if check else as_text,
         Format.JSON: partial(as_json, name_files=len(files) > 1),

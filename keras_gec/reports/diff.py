@@ -1,5 +1,7 @@
 """Corrections as a unified diff."""
 
+import logging
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
@@ -23,12 +25,22 @@ def as_diff(corrections: Iterable[Correction]) -> Iterator[str]:
     for file, group in groupby(corrections, key=lambda correction: correction.piece.file):
         hunks = _hunks(_line_pairs(group))
         if first := next(hunks, None):
-            # `patch` takes neither an absolute path nor a link.
-            path, here = real(file), Path.cwd()
-            name = str(path.relative_to(here)) if path.is_relative_to(here) else file
-            name += "\t" * (" " in name)  # The tab tells it where a name ends.
+            name = _name(file)
             yield f"--- {name}\n+++ {name}\n{first}"
             yield from hunks
+
+
+def _name(file: str) -> str:
+    """As `patch` wants it: neither an absolute path nor a link, in the file system's bytes."""
+    path, here = real(file), Path.cwd()
+    if path.is_relative_to(here):
+        file = str(path.relative_to(here))
+    else:
+        logging.getLogger("keras_gec").warning(
+            f"{file}: is outside the current folder, so patch will refuse it"
+        )
+    # The tab tells it where a name ends.
+    return os.fsencode(file).decode("ascii", "surrogateescape") + "\t" * (" " in file)
 
 
 def _line_pairs(corrections: Iterable[Correction]) -> Iterator[_LinePair]:

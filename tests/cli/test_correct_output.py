@@ -215,6 +215,24 @@ def test_a_patch_names_a_file_as_patch_wants_it(correct):
     assert correct(str(Path("link").absolute()), "--format", "diff").startswith("--- a\n")
 
 
+@pytest.mark.parametrize("name", ["رسالة.txt", "письмо.txt"])
+def test_a_patch_in_a_code_page_finds_its_file(model, name, capsysbinary):
+    Path(name).write_bytes("ذهبت teh\n".encode("cp1256"))
+    assert main(["correct", name, "--format", "diff", "--encoding", "cp1256"]) == 0
+    subprocess.run(["patch", "-p0"], input=capsysbinary.readouterr().out, check=True)
+    assert Path(name).read_text("cp1256") == "ذهبت the\n"
+
+
+def test_what_patch_cannot_apply_is_reported(model, capsys, monkeypatch):
+    Path("a").write_text("teh\n")
+    assert main(["correct", "a", "--format", "diff", "--encoding", "utf-16"]) == 2
+    assert "patch cannot read utf-16" in capsys.readouterr().err
+    Path("sub").mkdir()
+    monkeypatch.chdir("sub")
+    assert main(["correct", "../a", "--format", "diff"]) == 0
+    assert "../a: is outside the current folder" in capsys.readouterr().err
+
+
 def test_in_place_replaces_only_the_files_that_change_and_keeps_their_mode(folder):
     (folder / "sub/a.MD").chmod(0o640)
     untouched = (folder / "b.txt").stat().st_ino
