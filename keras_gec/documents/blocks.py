@@ -3,11 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 _FRONT_MATTER = re.compile(
-    r"(?s)\A\s*+(---|\+\+\+)[ \t]*(?=[\r\n]).*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
+    # YAML or TOML; JSON; and bare keys, of which one alone may be prose, as in `Note: ...`.
+    r"(?s)\A\s*+(?:(---|\+\+\+)[ \t]*(?=[\r\n]).*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
+    r'|\{[ \t]*[\r\n]\s*+".*?[\r\n]\}[ \t]*(?![^\r\n])'
+    r"|(?:(?i:title):|[\w-]++:[^\r\n]*+(?:\r\n?+|\n)[\w-]++:)(?:[^\r\n]|(?:\r\n?+|\n)[ \t]*+\S)*+)"
+)
+_KEY = re.compile(r"[\w-]+:(?:\s|$)")
+# MyST's directives that hold prose.
+_DIRECTIVES = (
+    "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
+    "|card|dropdown|figure|grid|margin|sidebar|tab-|topic"
 )
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _CODE, _LISTS = ("fence", "code_block", "foreign"), ("bullet_list_open", "ordered_list_open")
@@ -19,14 +28,17 @@ _RAW = {
         "<!--": "-->",
         r"<(pre|script|style)(?![\w-])": r"</\1>",
         r"\$\$": "$$",
+        rf"(:{{3,}})\s*\{{(?!{_DIRECTIVES})[\w:-]+\}}": r"\1",
+        r"-+8<-+\s*$": "8<",
         r"\\\[\s*$": r"\\]",
         r"\\begin(\{[\w*]+\})": r"\\end\1",
         r"\{%-?\s*(highlight|raw|comment|capture)\b": r"end\1",
         r"\{\{[<%]\s*(highlight|code|mermaid)\b[^/]*$": r"/\1",
     }.items()
 }
-# A container's or a tab's marker, and MDX's statements, which go on to a blank line.
-_MARKER = re.compile(r':{3,}|={3}[+!]* "')
+# The marker of a container, a tab or an included file.
+_MARKER = re.compile(r':{3,}|={3}[+!]* "|-+8<-+ ')
+# MDX's statements go on to a blank line.
 _STATEMENT = re.compile(
     r"""import .*(?:['"];?|[{,])\s*$|export (?:const|let|default|function|\{)"""
 )
@@ -83,9 +95,7 @@ def left_open(line: str) -> str:
 def _foreign(state: Any, first: int, limit: int, silent: bool) -> bool:
     """A rule of the parser, for blocks of maths, templates and scripts, and for markers."""
 
-    def line(number: int) -> str:
-        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
+    line = partial(_line, state)
     opening, rest = line(first), range(first + 1, limit)
     if state.is_code_block(first):
         return False
@@ -93,14 +103,30 @@ def _foreign(state: Any, first: int, limit: int, silent: bool) -> bool:
         end = next((n + 1 for n in rest if closing in line(n).lower()), limit)
     elif _STATEMENT.match(opening) and not silent:
         end = next((n for n in rest if state.isEmpty(n)), limit)
-    elif _MARKER.match(opening):
-        end = first + 1
+    elif _MARKER.match(opening):  # Its options follow it.
+        end = next((n for n in rest if not _KEY.match(line(n), 1) or line(n)[0] != ":"), limit)
     else:
         return False
     if not silent:
         state.push("foreign" if closing else "marker", "", 0)
         state.line = end
     return True
+
+
+def _settings(state: Any, first: int, limit: int, silent: bool) -> bool:
+    """A rule for a slide's or a directive's own front matter, which would read as a heading."""
+    if _line(state, first).strip() != "---" or not _KEY.match(_line(state, first + 1)):
+        return False
+    end = next((n for n in range(first + 1, limit) if _line(state, n).strip() in ("", "---")), 0)
+    if not end or state.isEmpty(end):
+        return False
+    state.push("marker", "", 0)
+    state.line = end + 1
+    return True
+
+
+def _line(state: Any, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
 
 @cache
@@ -112,5 +138,6 @@ def _parser() -> Any:
     parser = MarkdownIt().enable("table").use(admon_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.block.ruler.after("html_block", "foreign", _foreign, {"alt": ["paragraph"]})
+    parser.block.ruler.before("hr", "settings", _settings)
     # It knows where blocks are, but not where in them inline markup is.
     return parser.disable(["inline", "text_join"])

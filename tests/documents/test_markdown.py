@@ -149,6 +149,13 @@ def test_no_edit_changes_the_structure(text, new):
         "---\n---\n\nTEH\n\n---",
         "a[^1] TEH<br>TEH\n\n[^1]: TEH note\n\n    TEH more",
         "It costs $5, TEH rest US$6.",
+        ":::{note}\n:name: teh\nTEH\n:::\n\n:::{toctree}\nteh\n\nteh\n:::\n\n:tada: TEH",
+        '--8<-- "teh.md"\n\n--8<--\nteh\n--8<--\n\nTEH',
+        '{\n  "teh": "teh"\n}\nTEH',
+        "Slug: teh\r\nTags: teh\r\n    teh\r\n\r\nTEH",
+        "Title: teh\n\nTEH",
+        "Note: TEH\nTEH",
+        "TEH\n\n---\nlayout: teh\n---\n\nTEH\n\n---\nNote: TEH\n\nTEH\n\n---",
         "<Preview>\n\nTEH",
     ],
 )
