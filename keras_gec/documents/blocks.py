@@ -117,8 +117,9 @@ def _settings(state: Any, first: int, limit: int, silent: bool) -> bool:
     """A rule for a slide's or a directive's own front matter, which would read as a heading."""
     if _line(state, first).strip() != "---" or not _KEY.match(_line(state, first + 1)):
         return False
-    end = next((n for n in range(first + 1, limit) if _line(state, n).strip() in ("", "---")), 0)
-    if not end or state.isEmpty(end):
+    outer = (n for n in range(first + 1, limit) if state.sCount[n] <= state.sCount[first])
+    end = next((n for n in outer if not (state.isEmpty(n) or _KEY.match(_line(state, n)))), 0)
+    if not end or _line(state, end).strip() != "---":
         return False
     state.push("marker", "", 0)
     state.line = end + 1

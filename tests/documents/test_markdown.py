@@ -163,6 +163,11 @@ def test_the_extensions_of_sites_keep_their_markup_and_code(text):
     assert corrected(text.replace("TEH", "teh"), size=20) == text.replace("TEH", "the")
 
 
+def test_a_slides_settings_may_hold_lists_and_blank_lines():
+    text = "TEH\n---\n\n---\nteh:\n  - teh\n\n---\nTEH"
+    assert corrected(text.replace("TEH", "teh")) == text.replace("TEH", "the")
+
+
 def test_a_mended_word_at_a_fragments_start_keeps_its_case():
     def find(texts):
         return [[Edit(*m.span(), "teh", "The") for m in re.finditer("teh", one)] for one in texts]
