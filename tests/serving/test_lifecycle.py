@@ -49,7 +49,11 @@ def test_the_command_says_where_it_listens_and_little_else(server):
     if server.kind != EMBEDDED:
         pytest.skip("TF Serving has its own log")
     lines = server.log.read_text().splitlines()
-    assert lines[:2] == ["loaded version 1", f"serving stamp on {server.address}"]
+    assert lines[:3] == [
+        "loading version 1",
+        "loaded version 1",
+        f"serving stamp on {server.address}",
+    ]
 
 
 def test_tls_needs_an_authority_that_the_client_trusts(server):
