@@ -108,8 +108,8 @@ def correct(
     total = documents.measure()
     stamps = documents.stamps() if in_place else {}
     if output != STANDARD:
-        # Only a single file's corrected text may take its place.
-        check_writable(output, [protect, *files * (len(files) > 1 or form is not Format.TEXT)])
+        may_replace_input = len(files) == 1 and form is Format.TEXT
+        check_writable(output, [protect] if may_replace_input else [protect, *files])
     pieces = documents.pieces()
     first = [] if typed else next(in_batches(pieces, lambda one: len(one.text) + 1, _BRIEF), [])
     load = partial(decoding.load_model, brief=sum(len(one.text) + 1 for one in first) < _BRIEF)

@@ -8,7 +8,7 @@ from os import PathLike
 from rapidfuzz.distance import Levenshtein
 
 from keras_gec.data.cells import cells_of
-from keras_gec.data.columns import Columns
+from keras_gec.data.columns import is_header
 from keras_gec.data.lines import read_lines
 from keras_gec.data.m2 import EDIT_START
 from keras_gec.errors import InputError
@@ -111,9 +111,8 @@ def corpus_form(lines: list[str]) -> str:
     if 2 * sum("\t" in line for line in sample) > len(sample):
         return "its lines have columns, separated by tabs"
     for separator in ",;|":
-        header = Columns.named(cells_of(first, separator))
         pairs = sum(_is_pair(cells_of(line, separator)) for line in sample)
-        if (header.sources and header.references) or 2 * pairs > len(sample):
+        if is_header(cells_of(first, separator)) or 2 * pairs > len(sample):
             return f"its lines have two columns, separated by {separator!r}"
     return ""
 

@@ -81,6 +81,12 @@ class Columns:
             raise InputError(f"{where}: found {found}; one must be named '{missing}'")
 
 
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether they name both a source and a reference."""
+    columns = Columns.named(cells)
+    return bool(columns.sources and columns.references)
+
+
 def names_a_text(name: str) -> bool:
     """Whether it could head a column of text without saying which, as `sentence1` does."""
     return bool(

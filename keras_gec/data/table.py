@@ -8,7 +8,7 @@ from contextlib import suppress
 from rapidfuzz.distance import Levenshtein
 
 from keras_gec.data.cells import SEPARATORS, Row, cells_of, possible_headers, split_rows
-from keras_gec.data.columns import Columns, names_a_text
+from keras_gec.data.columns import Columns, is_header, names_a_text
 from keras_gec.data.corpus import Corpus
 from keras_gec.errors import InputError
 
@@ -35,7 +35,7 @@ def parse_table(lines: list[str], name: str, *, is_table: bool) -> Corpus:
         top, *rows = split_rows([""] * index + lines[index:], separator, name)
         _check_title(lines[:index], separator, name)
         rows = [row for row in rows if row.cells != top.cells]  # Joined files repeat the header.
-        if rows and _is_header(rows[0].cells):
+        if rows and is_header(rows[0].cells):
             raise InputError(
                 f"{name}:{top.line}: this line and line {rows[0].line} both look like a header; "
                 "delete the one that is not, or move it down if it is a pair"
@@ -65,14 +65,9 @@ def _texts(cell: str) -> list[str]:
 def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """Returns the header's index and separator. What lies above it is a title."""
     for index, separator, cells in possible_headers(lines):
-        if _is_header(cells):
+        if is_header(cells):
             return index, separator
     return None
-
-
-def _is_header(cells: list[str]) -> bool:
-    columns = Columns.named(cells)
-    return bool(columns.sources and columns.references)
 
 
 def _check_title(lines: list[str], separator: str, name: str) -> None:

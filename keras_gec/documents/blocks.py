@@ -13,6 +13,7 @@ _FRONT_MATTER = re.compile(
     r"|(?:(?i:title):|[\w-]++:[^\r\n]*+(?:\r\n?+|\n)[\w-]++:)(?:[^\r\n]|(?:\r\n?+|\n)[ \t]*+\S)*+)"
 )
 _KEY = re.compile(r"[\w-]+:(?:\s|$)")
+_OPTION = re.compile(f":{_KEY.pattern}")
 # MyST's directives that hold prose.
 _DIRECTIVES = (
     "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
@@ -94,7 +95,6 @@ def left_open(line: str) -> str:
 
 def _foreign(state: Any, first: int, limit: int, silent: bool) -> bool:
     """A rule of the parser, for blocks of maths, templates and scripts, and for markers."""
-
     line = partial(_line, state)
     opening, rest = line(first), range(first + 1, limit)
     if state.is_code_block(first):
@@ -104,7 +104,7 @@ def _foreign(state: Any, first: int, limit: int, silent: bool) -> bool:
     elif _STATEMENT.match(opening) and not silent:
         end = next((n for n in rest if state.isEmpty(n)), limit)
     elif _MARKER.match(opening):  # Its options follow it.
-        end = next((n for n in rest if not _KEY.match(line(n), 1) or line(n)[0] != ":"), limit)
+        end = next((n for n in rest if not _OPTION.match(line(n))), limit)
     else:
         return False
     if not silent:
